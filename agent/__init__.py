@@ -1,0 +1,1 @@
+"""Clew's reasoning and the ways in."""

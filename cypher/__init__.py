@@ -1,0 +1,1 @@
+"""Every statement that Clew sends to Neo4j. Internal: use `clew.agent`."""

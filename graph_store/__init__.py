@@ -1,0 +1,1 @@
+"""Neo4j behind a small typed API. Internal: use `clew.agent`."""

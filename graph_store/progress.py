@@ -1,0 +1,10 @@
+"""How long-running work tells its caller where it is."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with the stage's name, the units done, and the total where that is known."""
+
+
+def silent(stage: str, done: int, total: int | None) -> None:
+    """Report nothing."""
