@@ -1,0 +1,1 @@
+"""Makes the parser model that Clew ships. Not part of the installed package."""
