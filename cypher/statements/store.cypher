@@ -1,0 +1,77 @@
+// name: format
+MATCH (store:ClewStore) RETURN store.format AS format
+
+// name: set_format
+MERGE (store:ClewStore {id: 1})
+SET store.format = CASE WHEN store.format > $format THEN store.format ELSE $format END
+
+// name: await_index
+CALL db.awaitIndex($index, 86400)
+
+// name: state
+// The catalog and the profile travel only when the caller's copy is stale.
+MATCH (store:ClewStore)
+OPTIONAL MATCH (s:ClewSpace {name: $space})
+RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
+  CASE WHEN s.graph <> $known
+    THEN s {.source, .edition, .catalog, .profile, .census, .communities} END AS stored
+
+// name: create_space
+MERGE (s:ClewSpace {name: $space})
+ON CREATE SET s.space = $space, s.graph = 0, s.learning = 0, s.source = 'empty',
+  s.nodes = 0, s.relationships = 0, s.communities = 0
+
+// name: spaces
+MATCH (s:ClewSpace)
+RETURN s.name AS name, s.source AS source, s.nodes AS nodes, s.relationships AS relationships,
+  s.communities AS communities
+ORDER BY name
+
+// name: lock
+MERGE (:ClewLock {space: $space})
+
+// name: set_source
+MATCH (s:ClewSpace {name: $space}) SET s.source = $source
+
+// name: source
+MATCH (s:ClewSpace {name: $space}) RETURN s.source AS source
+
+// name: publish
+// The revision follows the clock, so a space that is dropped and made again never repeats one.
+MATCH (s:ClewSpace {name: $space})
+SET s += $properties,
+  s.graph = CASE WHEN timestamp() > s.graph THEN timestamp() ELSE s.graph + 1 END
+
+// name: delete_records
+MATCH (n:{{label}} {space: $space})
+WITH n LIMIT $batch
+DETACH DELETE n
+RETURN count(*) AS deleted
+
+// name: delete_editions
+MATCH (n:{{label}} {space: $space}) WHERE n.edition <> $keep
+WITH n LIMIT $batch
+DELETE n
+RETURN count(*) AS deleted
+
+// name: delete_store
+MATCH (store:ClewStore) WHERE NOT EXISTS { (:ClewSpace) }
+DELETE store
+RETURN count(*) AS deleted
+
+// name: constraints
+SHOW CONSTRAINTS YIELD name, labelsOrTypes
+WHERE name STARTS WITH 'clew_' AND toLower(labelsOrTypes[0]) STARTS WITH 'clew'
+RETURN name, labelsOrTypes[0] AS label
+
+// name: indexes
+SHOW INDEXES YIELD name, labelsOrTypes, owningConstraint
+WHERE name STARTS WITH 'clew_' AND toLower(labelsOrTypes[0]) STARTS WITH 'clew'
+  AND owningConstraint IS NULL
+RETURN name, labelsOrTypes[0] AS label
+
+// name: drop_constraint
+DROP CONSTRAINT {{name}} IF EXISTS
+
+// name: drop_index
+DROP INDEX {{name}} IF EXISTS

@@ -1,0 +1,296 @@
+"""One Neo4j database, reached with as few round trips as the protocol allows."""
+
+from __future__ import annotations
+
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import (
+    DriverError,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+    TransientError,
+)
+
+from clew.cypher import guard
+from clew.graph_store.credentials import Credentials
+from clew.graph_store.errors import UserError
+from clew.graph_store.failures import StatementError, bad_address, explained
+from clew.graph_store.values import json_safe, native
+
+T = TypeVar("T")
+Row = dict[str, Any]
+Params = Mapping[str, Any] | None
+
+CONNECT_SECONDS = 5.0
+GUARDED_SECONDS = 30.0
+GUARDED_ROWS = 100_000
+_ATTEMPTS = 8
+_STREAM_BATCH = 2_000
+
+
+class Tally:
+    """How many queries ran inside a `counting()` block."""
+
+    def __init__(self) -> None:
+        self.queries = 0
+
+
+_tallies: ContextVar[tuple[Tally, ...]] = ContextVar("tallies", default=())
+_tally_lock = threading.Lock()
+
+
+@contextmanager
+def counting() -> Iterator[Tally]:
+    """Count the queries of this context, and of the threads that copy it. Blocks may nest."""
+    tally = Tally()
+    token = _tallies.set((*_tallies.get(), tally))
+    try:
+        yield tally
+    finally:
+        _tallies.reset(token)
+
+
+def _count() -> None:
+    with _tally_lock:
+        for tally in _tallies.get():
+            tally.queries += 1
+
+
+class Transaction:
+    """The statements of one write transaction."""
+
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._transaction = transaction
+
+    def run(self, query: str, params: Params = None) -> list[Row]:
+        _count()
+        return _rows(self._transaction.run(query, dict(params or {})))
+
+
+class Connection:
+    """A thread-safe pool of connections to one database. Nothing connects before the first query.
+
+    `revive` is called when the server does not answer, and returns where it runs now.
+    `on_use` is called before every query. Time-outs are in seconds.
+    """
+
+    def __init__(
+        self,
+        credentials: Credentials,
+        *,
+        revive: Callable[[], Credentials] | None = None,
+        on_use: Callable[[], None] | None = None,
+    ) -> None:
+        self.credentials = credentials
+        self._revive = revive
+        self._on_use = on_use
+        self._lock = threading.Lock()
+        self._driver = _open(credentials)
+
+    def read(self, query: str, params: Params = None, *, timeout: float | None = None) -> list[Row]:
+        """Run a statement in a read transaction, in one round trip."""
+
+        def work(driver: neo4j.Driver) -> list[Row]:
+            with self._session(driver, neo4j.READ_ACCESS) as session:
+                return _rows(session.run(_query(query, timeout), dict(params or {})))
+
+        _count()
+        return self._attempt(work, timeout)
+
+    def write(
+        self, query: str, params: Params = None, *, timeout: float | None = None
+    ) -> list[Row]:
+        """Run a statement in a write transaction. It takes effect once or not at all."""
+
+        def work(driver: neo4j.Driver) -> list[Row]:
+            return driver.execute_query(
+                _query(query, timeout),
+                dict(params or {}),
+                database_=self.credentials.database,
+                result_transformer_=_rows,
+            )
+
+        _count()
+        return self._attempt(work, timeout)
+
+    def transact(self, function: Callable[[Transaction], T]) -> T:
+        """Run several statements as one write. After a deadlock `function` runs again."""
+
+        def work(driver: neo4j.Driver) -> T:
+            with (
+                self._session(driver, neo4j.WRITE_ACCESS) as session,
+                session.begin_transaction() as transaction,
+            ):
+                return function(Transaction(transaction))
+
+        return self._attempt(work, None)
+
+    def stream(self, query: str, params: Params = None) -> Iterator[list[Any]]:
+        """The values of each row of a long read, fetched as they are consumed."""
+
+        def start(driver: neo4j.Driver) -> tuple[neo4j.Session, neo4j.Result]:
+            session = self._session(driver, neo4j.READ_ACCESS, _STREAM_BATCH)
+            with _closed_on_error(session):
+                return session, session.run(_query(query, None), dict(params or {}))
+
+        _count()
+        session, result = self._attempt(start, None)
+        with self._explaining(None), session:
+            for record in result:
+                yield native(list(record))
+
+    @contextmanager
+    def locking(self, query: str, params: Params = None) -> Iterator[None]:
+        """Hold the locks that a statement takes, then undo it. A dead process holds no lock."""
+
+        def start(driver: neo4j.Driver) -> neo4j.Session:
+            session = self._session(driver, neo4j.WRITE_ACCESS)
+            with _closed_on_error(session):
+                session.begin_transaction(timeout=0).run(query, dict(params or {})).consume()
+            return session
+
+        session = self._attempt(start, None)
+        try:
+            yield
+        finally:
+            session.close()
+
+    def change_schema(self, query: str) -> None:
+        """Run an `IF [NOT] EXISTS` schema command that another process may be running too."""
+        try:
+            self.write(query)
+        except StatementError as error:
+            if not error.code.startswith("Neo.ClientError.Schema.") and "Schema" not in error.code:
+                raise
+            time.sleep(0.5)
+            self.write(query)
+
+    def read_guarded(
+        self, query: str, *, timeout: float = GUARDED_SECONDS, max_rows: int = GUARDED_ROWS
+    ) -> list[Row]:
+        """Run a query from outside if all it does is read the graph. The rows are JSON-safe."""
+
+        def work(driver: neo4j.Driver) -> list[Row]:
+            with self._session(driver, neo4j.READ_ACCESS, _STREAM_BATCH) as session:
+                summary = session.run(_query(f"EXPLAIN {query}", timeout)).consume()
+                if summary.query_type != "r":
+                    raise _refusal("it would change the database")
+                if reason := guard.plan_objection(summary.plan or {}):
+                    raise _refusal(reason)
+                with session.begin_transaction(timeout=timeout) as transaction:
+                    records = transaction.run(query).fetch(max_rows + 1)
+                    if len(records) > max_rows:
+                        raise UserError(
+                            f"The query returns more than {max_rows:,} rows. Add a LIMIT."
+                        )
+            return [json_safe(dict(record)) for record in records]
+
+        if reason := guard.objection(query):
+            raise _refusal(reason)
+        _count()
+        try:
+            return self._attempt(work, timeout)
+        except StatementError as error:
+            raise UserError(f"Neo4j cannot run this query: {error.detail}") from error
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _session(self, driver: neo4j.Driver, mode: str, fetch_size: int = -1) -> neo4j.Session:
+        return driver.session(
+            database=self.credentials.database,
+            default_access_mode=mode,
+            fetch_size=fetch_size,
+            bookmark_manager=driver.execute_query_bookmark_manager,
+        )
+
+    def _attempt(self, work: Callable[[neo4j.Driver], T], timeout: float | None) -> T:
+        """Do the work, again where that is safe: after a deadlock, or on a fresh connection."""
+        if self._on_use:
+            self._on_use()
+        reconnected = False
+        attempt = 0
+        with self._explaining(timeout):
+            while True:
+                driver = self._driver
+                attempt += 1
+                try:
+                    return work(driver)
+                except (ServiceUnavailable, SessionExpired) as error:
+                    if reconnected or not error.is_retryable():
+                        raise
+                    reconnected = True
+                    self._reconnect(driver)
+                except TransientError as error:
+                    if attempt >= _ATTEMPTS or not error.is_retryable():
+                        raise
+                    time.sleep(random.uniform(0.005, 0.01) * 2**attempt)
+                except ValueError as error:
+                    if "resolve address" not in str(error):
+                        raise
+                    raise ServiceUnavailable(str(error)) from error
+
+    def _reconnect(self, failed: neo4j.Driver) -> None:
+        if self._revive is None:
+            return
+        with self._lock:
+            if self._driver is not failed:
+                return
+            credentials = self._revive()
+            if credentials != self.credentials:
+                self.credentials, self._driver = credentials, _open(credentials)
+                failed.close()
+
+    @contextmanager
+    def _explaining(self, timeout: float | None) -> Iterator[None]:
+        try:
+            yield
+        except (Neo4jError, DriverError) as error:
+            raise explained(error, self.credentials, timeout) from error
+
+
+def _open(credentials: Credentials) -> neo4j.Driver:
+    try:
+        return neo4j.GraphDatabase.driver(
+            credentials.uri,
+            auth=(credentials.username, credentials.password),
+            connection_timeout=CONNECT_SECONDS,
+            connection_acquisition_timeout=2 * CONNECT_SECONDS,
+            max_transaction_retry_time=0,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+    except (DriverError, ValueError) as error:
+        raise bad_address(credentials.uri) from error
+
+
+def _query(text: str, timeout: float | None) -> neo4j.Query:
+    return neo4j.Query(text, timeout=timeout)
+
+
+def _rows(result: neo4j.Result) -> list[Row]:
+    keys = result.keys()
+    return [dict(zip(keys, map(native, record), strict=True)) for record in result]
+
+
+def _refusal(reason: str) -> UserError:
+    return UserError(
+        f"Only queries that read the graph are allowed, and this one is not: {reason}."
+    )
+
+
+@contextmanager
+def _closed_on_error(session: neo4j.Session) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        session.close()
+        raise

@@ -1,0 +1,80 @@
+"""Looking up the names of nodes, and the short values of properties, in the records."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from clew.cypher.statements import statement
+from clew.graph_store.connection import Connection
+from clew.graph_store.folding import fold
+
+_WORDS_PER_QUERY = 16
+"""Lucene allows 1,024 clauses, and a fuzzy word expands to as many as 50."""
+_LONGEST_FUZZY = 40
+
+
+@dataclass(frozen=True)
+class NameHit:
+    """A node's name if `key` is set, else a value of `owner`'s `property`."""
+
+    text: str
+    folded: str
+    key: str | None = None
+    labels: tuple[str, ...] = ()
+    degree: int = 0
+    community: int | None = None
+    """The node's leaf community."""
+    owner: str | None = None
+    """A label, or with `on_edge` a relationship type."""
+    property: str | None = None
+    on_edge: bool = False
+    count: int = 0
+    """How many nodes or relationships have the value."""
+
+
+def text_index(edition: str) -> str:
+    return f"clew_names_{edition}"
+
+
+class Names:
+    def __init__(self, records: Connection, edition: str) -> None:
+        self._records = records
+        self._edition = edition
+
+    def exact(self, folded_phrases: Iterable[str]) -> list[NameHit]:
+        """Every name and value that folds to one of these phrases, in one query."""
+        phrases = list(dict.fromkeys(folded_phrases))
+        if not phrases or not self._edition:
+            return []
+        return self._hits("names.exact", {"edition": self._edition, "phrases": phrases})
+
+    def similar(self, words: Iterable[str], limit: int = 40) -> list[NameHit]:
+        """The names and values that best share these words, whole or slightly misspelt.
+
+        Each 16 distinct words take one query and give up to `limit` hits, best first.
+        """
+        if not self._edition:
+            return []
+        # Folding leaves only lower-case letters and digits, so nothing reads as Lucene syntax.
+        terms = list(dict.fromkeys(term for word in words for term in fold(word).split()))
+        hits: list[NameHit] = []
+        for start in range(0, len(terms), _WORDS_PER_QUERY):
+            query = " ".join(map(_clause, terms[start : start + _WORDS_PER_QUERY]))
+            params = {"index": text_index(self._edition), "query": query, "limit": limit}
+            hits += self._hits("names.similar", params)
+        return list(dict.fromkeys(hits))
+
+    def _hits(self, name: str, params: dict[str, Any]) -> list[NameHit]:
+        rows = self._records.read(statement(name), params)[0]["hits"]
+        return [
+            NameHit(text, folded, key, tuple(labels), degree, community)
+            if key is not None
+            else NameHit(text, folded, owner=owner, property=property, on_edge=on_edge, count=count)
+            for text, folded, key, labels, degree, community, owner, property, on_edge, count in rows
+        ]
+
+
+def _clause(word: str) -> str:
+    if len(word) < 4 or len(word) > _LONGEST_FUZZY or word.isdigit():
+        return word
+    return f"{word} {word}~{1 if len(word) < 7 else 2}"

@@ -1,0 +1,168 @@
+"""A space: one graph, with all that Clew keeps about it."""
+
+from __future__ import annotations
+
+import json
+import threading
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clew.cypher.catalog import Catalog
+from clew.cypher.statements import statement
+from clew.graph_store.census import take_census
+from clew.graph_store.communities import Communities
+from clew.graph_store.connection import Connection
+from clew.graph_store.migrations import is_current, migrate
+from clew.graph_store.names import Names
+from clew.graph_store.nodes import Nodes
+from clew.graph_store.profile import Profile, digest
+from clew.graph_store.serialising import catalog_from_json, profile_from_json
+
+Source = Literal["empty", "loaded", "attached"]
+
+
+@dataclass(frozen=True)
+class Revisions:
+    graph: int
+    """Grows when a load or an attach changes anything. 0 in an empty space."""
+    learning: int
+
+
+@dataclass(frozen=True)
+class Stats:
+    nodes: int
+    relationships: int
+    communities: int
+    labels: dict[str, int]
+    source: Source
+
+
+@dataclass(frozen=True)
+class _State:
+    """All that is cached for one revision of the graph. It is replaced whole."""
+
+    graph: int
+    source: Source
+    edition: str
+    catalog: Catalog
+    profile: Profile
+    census: tuple[int, ...]
+    communities: int
+
+
+class Space:
+    """Thread-safe. What it caches is as of the last `refresh`."""
+
+    def __init__(self, name: str, domain: Connection, records: Connection) -> None:
+        self.name = name
+        self.domain = domain
+        self.records = records
+        self._lock = threading.Lock()
+        self._state = _read_state(-1, {})
+
+    def refresh(self) -> Revisions:
+        """Catch up with the store, in one query where the space exists."""
+        while True:
+            known = self._state
+            rows = self.records.read(
+                statement("store.state"), {"space": self.name, "known": known.graph}
+            )
+            if rows and is_current(rows[0]["format"]) and rows[0]["graph"] is not None:
+                break
+            migrate(self.records)
+            self.records.write(statement("store.create_space"), {"space": self.name})
+        row = rows[0]
+        if row["stored"] is not None:
+            state = _read_state(row["graph"], row["stored"])
+            with self._lock:
+                if self._state is known or self._state.graph < state.graph:
+                    self._state = state
+        return Revisions(row["graph"], row["learning"])
+
+    @property
+    def catalog(self) -> Catalog:
+        return self._state.catalog
+
+    @property
+    def profile(self) -> Profile:
+        return self._state.profile
+
+    @property
+    def source(self) -> Source:
+        return self._state.source
+
+    @property
+    def edition(self) -> str:
+        """Tells the current names and communities from those being built or removed."""
+        return self._state.edition
+
+    @property
+    def edition_prefix(self) -> str:
+        return digest(self.name) + "_"
+
+    @property
+    def names(self) -> Names:
+        return Names(self.records, self.edition)
+
+    @property
+    def communities(self) -> Communities:
+        return Communities(self.records, self.edition)
+
+    @property
+    def nodes(self) -> Nodes:
+        state = self._state
+        return Nodes(self.domain, self.records, state.edition, state.profile)
+
+    def stats(self) -> Stats:
+        """The graph's size as of its last load or attach."""
+        self.refresh()
+        state = self._state
+        catalog = state.catalog
+        labels = {label.name: label.count for label in catalog.labels}
+        return Stats(catalog.nodes, catalog.relationships, state.communities, labels, state.source)
+
+    def drift(self) -> str | None:
+        """A notice if the attached graph has gained or lost nodes or relationships."""
+        state = self._state
+        if state.source != "attached":
+            return None
+        # Counts are not read at one instant, so a record written meanwhile can skew one census.
+        for _ in range(3):
+            now = take_census(self.domain, state.profile.options.exclude_labels)
+            if now == state.census:
+                return None
+        changes = [
+            f"{after - before:+,} {what}{'' if abs(after - before) == 1 else 's'}"
+            for what, before, after in zip(("node", "relationship"), state.census, now, strict=True)
+            if after != before
+        ]
+        return (
+            f"The graph has changed since it was attached ({', '.join(changes)}). "
+            "Run `clew attach` to catch up."
+        )
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Wait for, then keep out, any other load, attach or drop of this space."""
+        self.refresh()
+        return self.records.locking(statement("store.lock"), {"space": self.name})
+
+    def stored_source(self) -> Source:
+        """Unlike `source`, this knows of a first load that was cut short."""
+        rows = self.records.read(statement("store.source"), {"space": self.name})
+        source: Source = rows[0]["source"] if rows else "empty"
+        return source
+
+
+def _read_state(graph: int, stored: dict[str, Any]) -> _State:
+    if not stored.get("edition"):
+        return _State(graph, "empty", "", Catalog(), Profile(), (), 0)
+    return _State(
+        graph,
+        stored["source"],
+        stored["edition"],
+        catalog_from_json(json.loads(stored["catalog"])),
+        profile_from_json(json.loads(stored["profile"])),
+        tuple(stored["census"]),
+        stored["communities"],
+    )

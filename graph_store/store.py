@@ -1,0 +1,51 @@
+"""The spaces of a database."""
+
+from dataclasses import dataclass
+
+from clew.cypher.statements import statement
+from clew.graph_store.connection import Connection
+from clew.graph_store.errors import UserError
+from clew.graph_store.migrations import is_current, migrate, stored_format
+from clew.graph_store.removal import remove_space
+from clew.graph_store.space import Source, Space
+
+MAX_SPACE_NAME = 200
+
+
+@dataclass(frozen=True)
+class SpaceInfo:
+    name: str
+    source: Source
+    nodes: int
+    relationships: int
+    communities: int
+
+
+class Store:
+    """The domain graphs on one connection and Clew's records on another, or both on the same."""
+
+    def __init__(self, domain: Connection, records: Connection) -> None:
+        self.domain = domain
+        self.records = records
+
+    def spaces(self) -> list[SpaceInfo]:
+        """Every space, by name. A database that Clew has never used is left untouched."""
+        found = stored_format(self.records)
+        if found and not is_current(found):
+            migrate(self.records)
+        return [SpaceInfo(**row) for row in self.records.read(statement("store.spaces"))]
+
+    def space(self, name: str) -> Space:
+        """The space of this name, made if it is new."""
+        if not name.strip() or len(name) > MAX_SPACE_NAME or not name.isprintable():
+            raise UserError(f"A space's name is 1 to {MAX_SPACE_NAME} printable characters.")
+        space = Space(name, self.domain, self.records)
+        space.refresh()
+        return space
+
+    def drop(self, name: str) -> None:
+        """Remove a space with all that was loaded into it and learned on it."""
+        names = [space.name for space in self.spaces()]
+        if name not in names:
+            raise UserError(f"There is no space {name!r}. Spaces: {', '.join(names) or 'none'}.")
+        remove_space(self.space(name))
