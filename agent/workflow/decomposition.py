@@ -1,0 +1,148 @@
+"""A plan as a DAG of sub-questions, each of which uses the answers to earlier ones."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from clew.cypher.catalog import Catalog
+from clew.cypher.describe import describe
+from clew.cypher.earlier import Earlier
+from clew.cypher.plan import AnyOf, Clause, Match, Measure, Not, Plan, Step, Test
+from clew.cypher.shape import is_anchored, is_named
+
+MOST_COMPARED = 4
+"""A rank over more named nodes than this is one look-up, not a comparison."""
+
+
+@dataclass(frozen=True)
+class SubQuestion:
+    id: int
+    text: str
+    """In English, with earlier sub-questions as #1, #2."""
+    plan: Plan
+    """An `Earlier` match stands for each answer that it needs."""
+    needs: tuple[int, ...] = ()
+    part: Match | None = None
+    """The part of the whole plan whose nodes it finds, if it finds one's."""
+
+
+def decompose(plan: Plan, catalog: Catalog | None = None) -> list[SubQuestion]:
+    """The sub-questions, each after those it needs. The last gives the plan's own result."""
+    return _Cutter(catalog).all_of(plan)
+
+
+def is_complex(plan: Plan) -> bool:
+    """Whether it takes two or more sub-questions."""
+    return len(decompose(plan)) > 1
+
+
+def map_nested(plan: Plan, change: Callable[[Match], Match]) -> Plan:
+    """Change each match that the plan's subject, goal or measure refers to directly."""
+
+    def step(old: Step) -> Step:
+        return replace(old, target=change(old.target), tests=tuple(map(test, old.tests)))
+
+    def measure(old: Measure) -> Measure:
+        return replace(old, steps=tuple(map(step, old.steps)))
+
+    def test(old: Test) -> Test:
+        value = change(old.value) if isinstance(old.value, Match) else old.value
+        return replace(old, measure=measure(old.measure), value=value)
+
+    def clause(old: Clause) -> Clause:
+        match old:
+            case Step():
+                return step(old)
+            case Test():
+                return test(old)
+            case Not():
+                return Not(clause(old.clause))
+            case AnyOf():
+                return AnyOf(tuple(map(clause, old.clauses)))
+
+    def inside(old: Match) -> Match:
+        where = tuple(map(clause, old.where))
+        rank = old.rank and replace(old.rank, measure=measure(old.rank.measure))
+        return replace(old, where=where, rank=rank)
+
+    return replace(
+        plan,
+        subject=inside(plan.subject),
+        measure=plan.measure and measure(plan.measure),
+        goal=plan.goal and inside(plan.goal),
+    )
+
+
+def substitute(plan: Plan, change: Callable[[Earlier], Match]) -> Plan:
+    """Replace every `Earlier` match in the plan."""
+
+    def visit(match: Match) -> Match:
+        if isinstance(match, Earlier):
+            return change(match)
+        return map_nested(Plan("list", match), visit).subject
+
+    nested = map_nested(replace(plan, subject=Match(None), goal=None), visit)
+    return replace(nested, subject=visit(plan.subject), goal=plan.goal and visit(plan.goal))
+
+
+class _Cutter:
+    def __init__(self, catalog: Catalog | None) -> None:
+        self._catalog = catalog
+        self._questions: list[SubQuestion] = []
+        self._cut: dict[Match, Earlier] = {}
+
+    def all_of(self, plan: Plan) -> list[SubQuestion]:
+        look_ups = [self._add(look_up).id for look_up in _sides(plan)]
+        measure = plan.measure if plan.kind == "measure" else None
+        if plan.goal is not None:
+            plan = replace(plan, subject=self._match(plan.subject), goal=self._match(plan.goal))
+        elif measure and (measure.steps or measure.function == "value"):
+            plan = replace(plan, subject=self._match(plan.subject))  # find them, then read
+        last = self._add(map_nested(plan, self._match))
+        if look_ups:
+            compared = " and ".join(f"#{id}" for id in look_ups)
+            text = f"comparing {compared}, {last.text}"
+            self._questions[-1] = replace(last, text=text, needs=(*look_ups, *last.needs))
+        return self._questions
+
+    def _match(self, match: Match) -> Match:
+        if isinstance(match, Earlier):
+            return match
+        if match in self._cut:
+            return self._cut[match]
+        plan = map_nested(Plan("list", match), self._match)
+        if is_named(match) or not is_anchored(match):
+            return plan.subject
+        self._cut[match] = Earlier(match.label, number=self._add(plan, match).id)
+        return self._cut[match]
+
+    def _add(self, plan: Plan, part: Match | None = None) -> SubQuestion:
+        needs: dict[int, None] = {}
+
+        def note(earlier: Earlier) -> Match:
+            needs[earlier.number] = None
+            return earlier
+
+        substitute(plan, note)
+        text = describe(plan, self._catalog)
+        question = SubQuestion(len(self._questions) + 1, text, plan, tuple(sorted(needs)), part)
+        self._questions.append(question)
+        return question
+
+
+def _sides(plan: Plan) -> list[Plan]:
+    """Where the plan compares named things, a look-up of the measure for each."""
+    subject = plan.subject
+    if not subject.nodes:
+        return []
+    sides: list[tuple[Match, Measure]] = []
+    if subject.rank and 2 <= len(subject.nodes) <= MOST_COMPARED:
+        sides += [(Match(subject.label, (node,)), subject.rank.measure) for node in subject.nodes]
+    for test in subject.where:
+        if isinstance(test, Test) and isinstance(test.value, Match) and is_named(test.value):
+            sides += [
+                (Match(subject.label, subject.nodes), test.measure),
+                (test.value, test.measure),
+            ]
+    return [Plan("measure", side, measure) for side, measure in dict.fromkeys(sides)]

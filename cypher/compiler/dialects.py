@@ -1,0 +1,262 @@
+"""The two renderings of a plan: how each spells names, values and given nodes.
+
+Neo4j plans every new query text, which costs far more than a typical query does. So the rendering
+that runs keeps all that it can out of the text. The rendering for people keeps everything in it.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clew.cypher.catalog import Catalog
+from clew.cypher.compiler.syntax import PlanError, all_of, any_of
+from clew.cypher.earlier import Earlier
+from clew.cypher.labels import LOADED, UNLABELLED
+from clew.cypher.plan import Direction, Match, Node
+from clew.cypher.text import identifier, literal
+
+Without = Sequence[tuple[Node, str, Node]]
+"""Facts that no step may use, each as (start, type, end)."""
+
+SMALL_SCAN = 5_000
+"""Reading this many nodes costs less than planning a query that names their label or property."""
+SMALL_HUB = 50_000
+"""Skipping this many relationships costs less than planning a query that names the wanted type."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    parameters: dict[str, object]
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """What goes between a pattern's brackets, and the conditions that complete it."""
+
+    text: str
+    conditions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Start:
+    """Clauses that bind given nodes. They end in a MATCH, which `conditions` complete."""
+
+    lines: tuple[str, ...]
+    conditions: tuple[str, ...]
+    paths: str = "1"
+
+
+class Dialect(ABC):
+    counts_paths: bool
+
+    def __init__(self, catalog: Catalog, without: Without) -> None:
+        self.catalog = catalog
+        self.without = without
+        self._variables = 0
+
+    def fresh(self, stem: str) -> str:
+        """A new variable. Its number keeps it apart from the others and from keywords."""
+        self._variables += 1
+        return f"{stem}{self._variables}"
+
+    def node(self, variable: str, *labels: str | None) -> Pattern:
+        """A node inside the graph, with these labels written out."""
+        named = dict.fromkeys(label for label in (self.catalog.marker, *labels) if label)
+        hidden = "|".join(map(identifier, self.catalog.hidden_labels))
+        text = variable + "".join(f":{identifier(label)}" for label in named)
+        if UNLABELLED in labels:
+            own = [self.catalog.marker, LOADED] if self.catalog.marker else []
+            return Pattern(
+                text, (f"all(label IN labels({variable}) WHERE label IN {literal(own)})",)
+            )
+        return Pattern(text, (f"NOT {variable}:{hidden}",) if hidden else ())
+
+    def scanned(self, variable: str, label: str | None) -> Pattern:
+        """Every node with the label."""
+        return self.node(variable, label)
+
+    def reached(self, variable: str, label: str | None) -> Pattern:
+        """A node with the label, at the far end of a relationship."""
+        return self.node(variable, label)
+
+    def relationship(
+        self, variable: str, type: str, label: str | None, direction: Direction
+    ) -> Pattern:
+        """A usable relationship of the type, followed from a node with the label."""
+        return Pattern(f"{variable}:{identifier(type)}", self.usable(variable, type))
+
+    def property(self, variable: str, name: str) -> str:
+        return f"{variable}.{identifier(name)}"
+
+    def not_among(self, variable: str, nodes: Sequence[Node]) -> str:
+        return f"NOT coalesce({self.among(variable, nodes)}, false)"
+
+    @abstractmethod
+    def node_variable(self, label: str | None) -> str: ...
+
+    @abstractmethod
+    def value(self, value: object) -> str: ...
+
+    @abstractmethod
+    def among(self, variable: str, nodes: Sequence[Node]) -> str: ...
+
+    @abstractmethod
+    def start(self, variable: str, match: Match, nodes: Sequence[Node]) -> Start: ...
+
+    @abstractmethod
+    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
+        """Conditions that keep a relationship (of any type, for None) clear of `without`."""
+
+
+class Literal(Dialect):
+    """For people: self-contained, so that it can be pasted into Neo4j."""
+
+    counts_paths = False
+
+    def node_variable(self, label: str | None) -> str:
+        word = re.match(r"[A-Za-z]+", label or "")
+        return self.fresh(word.group().lower() if word else "node")
+
+    def value(self, value: object) -> str:
+        return literal(value)
+
+    def among(self, variable: str, nodes: Sequence[Node]) -> str:
+        return self._identify(variable, nodes, known=())
+
+    def start(self, variable: str, match: Match, nodes: Sequence[Node]) -> Start:
+        first = nodes[0].labels if nodes else ()
+        shared = [label for label in first if all(label in node.labels for node in nodes)]
+        pattern = self.node(variable, match.label, *shared)
+        picked = self._identify(variable, nodes, known=shared)
+        return Start((f"MATCH ({pattern.text})",), (picked, *pattern.conditions))
+
+    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
+        facts = [
+            all_of(
+                [f"type({variable}) = {literal(wrong)}"] * (type is None)
+                + [self.among(f"startNode({variable})", [start])]
+                + [self.among(f"endNode({variable})", [end])]
+            )
+            for start, wrong, end in self.without
+            if type in (None, wrong)
+        ]
+        return tuple(f"NOT coalesce({fact}, false)" for fact in facts)
+
+    def _identify(self, variable: str, nodes: Sequence[Node], known: Sequence[str]) -> str:
+        """Nodes that differ only in their last identifying value share one `IN`."""
+        groups: dict[tuple[str, ...], list[object]] = {}
+        for node in dict.fromkeys(nodes):
+            if not node.identity:
+                groups.setdefault((f"elementId({variable})",), []).append(_element_id(node))
+                continue
+            *others, (name, value) = node.identity
+            key = (
+                *(f"{variable}:{identifier(label)}" for label in node.labels if label not in known),
+                *(f"{self.property(variable, k)} = {literal(v)}" for k, v in others),
+                self.property(variable, name),
+            )
+            groups.setdefault(key, []).append(value)
+        return any_of(
+            [all_of([*key[:-1], _one_of(key[-1], found)]) for key, found in groups.items()]
+        )
+
+
+class Parameterised(Dialect):
+    """For running. All values travel in one map, since Neo4j plans a text again for each size of
+    list or string that it gets as a parameter of its own."""
+
+    counts_paths = True
+
+    def __init__(self, catalog: Catalog, without: Without) -> None:
+        super().__init__(catalog, without)
+        self._values: dict[str, object] = {}
+        self._may_use_index: set[str] = set()
+
+    def statement(self, lines: Sequence[str]) -> Statement:
+        return Statement("\n".join(lines), {"p": self._values})
+
+    def node_variable(self, label: str | None) -> str:
+        return self.fresh("n")
+
+    def value(self, value: object) -> str:
+        name = f"v{len(self._values)}"
+        self._values[name] = value
+        return f"$p.{name}"
+
+    def property(self, variable: str, name: str) -> str:
+        if variable in self._may_use_index:
+            return super().property(variable, name)
+        return f"{variable}[{self.value(name)}]"
+
+    def scanned(self, variable: str, label: str | None) -> Pattern:
+        if self.catalog.marker and self.catalog.nodes <= SMALL_SCAN:
+            return self.reached(variable, label)
+        size = next((info.count for info in self.catalog.labels if info.name == label), 0)
+        if size > SMALL_SCAN:
+            self._may_use_index.add(variable)
+        return self.node(variable, label)
+
+    def reached(self, variable: str, label: str | None) -> Pattern:
+        if not label:
+            return self.node(variable, label)
+        inside = self.node(variable)
+        return Pattern(
+            inside.text, (*inside.conditions, f"{self.value(label)} IN labels({variable})")
+        )
+
+    def relationship(
+        self, variable: str, type: str, label: str | None, direction: Direction
+    ) -> Pattern:
+        if self._largest_hub(type, label, direction) > SMALL_HUB:
+            return super().relationship(variable, type, label, direction)
+        typed = f"type({variable}) = {self.value(type)}"
+        return Pattern(variable, (typed, *self.usable(variable, type)))
+
+    def among(self, variable: str, nodes: Sequence[Node]) -> str:
+        return f"elementId({variable}) IN {self.value([*dict.fromkeys(map(_element_id, nodes))])}"
+
+    def start(self, variable: str, match: Match, nodes: Sequence[Node]) -> Start:
+        support = match.support if isinstance(match, Earlier) else (1,) * len(nodes)
+        paths = dict(zip(map(_element_id, nodes), support, strict=True))
+        ids, counts = self.value(list(paths)), self.value(list(paths.values()))
+        index, pattern = self.fresh("i"), self.reached(variable, match.label)
+        return Start(
+            (f"UNWIND range(0, size({ids}) - 1) AS {index}", f"MATCH ({pattern.text})"),
+            (f"elementId({variable}) = {ids}[{index}]", *pattern.conditions),
+            f"{counts}[{index}]",
+        )
+
+    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
+        facts = [
+            [_element_id(start), wrong, _element_id(end)]
+            for start, wrong, end in self.without
+            if type in (None, wrong)
+        ]
+        if not facts:
+            return ()
+        start, end = f"elementId(startNode({variable}))", f"elementId(endNode({variable}))"
+        return (f"NOT [{start}, type({variable}), {end}] IN {self.value(facts)}",)
+
+    def _largest_hub(self, type: str, label: str | None, direction: Direction) -> int:
+        """The most relationships of one other type that a node with the label could have."""
+        largest = 0
+        for other in self.catalog.patterns:
+            if other.type != type and direction != "in" and label in (None, other.start):
+                largest = max(largest, other.count - other.starts + 1)
+            if other.type != type and direction != "out" and label in (None, other.end):
+                largest = max(largest, other.count - other.ends + 1)
+        return largest
+
+
+def _one_of(expression: str, values: Sequence[object]) -> str:
+    if len(values) == 1:
+        return f"{expression} = {literal(values[0])}"
+    return f"{expression} IN {literal(values)}"
+
+
+def _element_id(node: Node) -> str:
+    if not node.element_id:
+        raise PlanError(f"The node {node.name!r} was not read from the graph, so it has no id.")
+    return node.element_id

@@ -1,0 +1,39 @@
+"""The shortest ways between two sets of nodes."""
+
+from clew.cypher.compiler.sets import Sets
+from clew.cypher.compiler.syntax import PlanError, all_of, arrow, where
+from clew.cypher.plan import Plan
+from clew.cypher.text import identifier
+
+MAX_PATH_LENGTH = 8
+PATHS_COMPARED = 1_000
+"""For each pair of ends. Hubs can make the equally short paths too many to list."""
+
+
+def shortest(sets: Sets, plan: Plan, max_length: int) -> list[str]:
+    """Clauses that yield `path` rows, shortest first, then those that best avoid hubs."""
+    if plan.goal is None:
+        raise PlanError(f"A {plan.kind!r} plan needs a goal.")
+    if max_length < 1:
+        raise PlanError("A path has at least one relationship.")
+    dialect = sets.dialect
+    starts, goals = sets.members(plan.subject), sets.members(plan.goal)
+    marker = [f"stop:{identifier(dialect.catalog.marker)}"] if dialect.catalog.marker else []
+    inside, usable = [*marker, *dialect.node("stop").conditions], dialect.usable("link", None)
+    conditions = [f"all(stop IN nodes(path) WHERE {all_of(inside)})"] if inside else []
+    if usable:
+        conditions.append(f"all(link IN relationships(path) WHERE {all_of(usable)})")
+    link = arrow("out" if plan.kind == "flow" else "both", f"*..{max_length}")
+    search = [
+        f"MATCH path = allShortestPaths((origin){link}(goal))",
+        *where(conditions),
+        f"RETURN path LIMIT {PATHS_COMPARED}",
+    ]
+    return [
+        f"UNWIND {starts} AS origin",
+        f"UNWIND [other IN {goals} WHERE other <> origin] AS goal",
+        sets.call(search, "origin", "goal"),
+        "WITH path ORDER BY length(path),",
+        "  reduce(degrees = 0, stop IN nodes(path) | degrees + COUNT { (stop)--() }),",
+        "  nodes(path), relationships(path)",
+    ]

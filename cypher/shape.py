@@ -1,0 +1,42 @@
+"""What a plan's tree says about where its evaluation can start."""
+
+from clew.cypher.earlier import Earlier
+from clew.cypher.plan import AnyOf, Clause, Direction, Match, Step, Test
+
+OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
+
+
+def is_anchored(part: Match | Clause) -> bool:
+    """Whether every node that meets it can be reached from named nodes or from a rank's winners."""
+    match part:
+        case Earlier():
+            return True
+        case Match(nodes=None, rank=None):
+            return any(map(is_anchored, part.where))
+        case Match():
+            return True
+        case Step():
+            return is_anchored(part.target)
+        case AnyOf():
+            return bool(part.clauses) and all(map(is_anchored, part.clauses))
+    return False
+
+
+def is_named(match: Match) -> bool:
+    """Whether it is just nodes that the question names, with nothing to work out."""
+    plain = not match.where and match.rank is None
+    return match.nodes is not None and plain and not isinstance(match, Earlier)
+
+
+def is_direct(clause: Clause) -> bool:
+    """Whether it asks only for a relationship with a named node."""
+    if isinstance(clause, AnyOf):
+        return bool(clause.clauses) and all(map(is_direct, clause.clauses))
+    return isinstance(clause, Step) and is_named(clause.target)
+
+
+def pins_a_value(clause: Clause) -> bool:
+    """Whether it fixes a property of its node, or of a node that its steps lead to."""
+    if isinstance(clause, Step):
+        return any(map(pins_a_value, clause.target.where))
+    return isinstance(clause, Test) and clause.operator == "=" and not clause.measure.steps
