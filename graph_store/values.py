@@ -67,3 +67,13 @@ def _parts(path: graph.Path) -> list[graph.Node | graph.Relationship]:
     for relationship, node in zip(path.relationships, path.nodes[1:], strict=True):
         parts += [relationship, node]
     return parts
+
+
+def storable(value: Any) -> Any:
+    """A property's value for the driver: the inverse of `native` for points."""
+    if isinstance(value, dict):
+        kind = spatial.WGS84Point if value["srid"] in (4326, 4979) else spatial.CartesianPoint
+        return kind([value[axis] for axis in "xyz" if axis in value])
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return [storable(item) for item in value]
+    return value

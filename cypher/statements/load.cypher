@@ -1,0 +1,64 @@
+// name: foreign_node
+MATCH (n) WHERE none(label IN labels(n) WHERE label IN $own)
+RETURN 1 AS found LIMIT 1
+
+// name: read_nodes
+MATCH (n:{{marker}}) RETURN elementId(n), labels(n), properties(n)
+
+// name: read_relationships
+MATCH (a:{{marker}})-[r]->(b:{{marker}})
+RETURN elementId(r), a.clew_key, type(r), b.clew_key, properties(r)
+
+// name: create_key_constraint
+CREATE CONSTRAINT {{name}} IF NOT EXISTS FOR (n:{{marker}}) REQUIRE n.clew_key IS UNIQUE
+
+// name: create_nodes
+UNWIND $rows AS row
+CREATE (n{{labels}}) SET n = row
+RETURN collect([row.clew_key, elementId(n)]) AS created
+
+// name: update_nodes
+UNWIND $rows AS row
+MATCH (n) WHERE elementId(n) = row[0]
+REMOVE n{{before}}
+SET n{{after}}, n = row[1]
+
+// name: delete_nodes
+UNWIND $rows AS id
+MATCH (n) WHERE elementId(n) = id
+DETACH DELETE n
+
+// name: create_bare_relationships
+// Element ids are safe here: under the space's lock nothing else deletes its nodes.
+UNWIND $rows AS row
+MATCH (a) WHERE elementId(a) = row[0]
+MATCH (b) WHERE elementId(b) = row[1]
+CREATE (a)-[:{{type}} {clew_key: row[2]}]->(b)
+
+// name: create_relationships
+UNWIND $rows AS row
+MATCH (a) WHERE elementId(a) = row[0]
+MATCH (b) WHERE elementId(b) = row[1]
+CREATE (a)-[r:{{type}}]->(b) SET r = row[2]
+
+// name: update_relationships
+UNWIND $rows AS row
+MATCH ()-[r]->() WHERE elementId(r) = row[0]
+SET r = row[1]
+
+// name: delete_relationships
+UNWIND $rows AS id
+MATCH ()-[r]->() WHERE elementId(r) = id
+DELETE r
+
+// name: delete_all_relationships
+MATCH (:{{marker}})-[r]->()
+WITH r LIMIT $batch
+DELETE r
+RETURN count(*) AS deleted
+
+// name: delete_all_nodes
+MATCH (n:{{marker}})
+WITH n LIMIT $batch
+DETACH DELETE n
+RETURN count(*) AS deleted

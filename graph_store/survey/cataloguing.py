@@ -1,0 +1,124 @@
+"""Describing a graph's labels, relationship patterns and properties."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
+from clew.cypher.labels import UNLABELLED
+from clew.cypher.plan import PropertyKind
+from clew.graph_store.graph import Edge, Graph
+from clew.graph_store.profile import Profile, Properties, as_text
+from clew.graph_store.spelling import is_iso_date
+from clew.graph_store.survey.naming import columns
+
+EXAMPLES = 5
+EXAMPLE_LENGTH = 60
+_VECTOR_LENGTH = 32
+
+
+def describe(
+    graph: Graph,
+    profile: Profile,
+    names: Mapping[str, str],
+    degrees: Mapping[str, int],
+    inferred: Collection[str],
+) -> Catalog:
+    members: dict[str, list[str]] = defaultdict(list)
+    for key, node in graph.nodes.items():
+        for label in node.labels or (UNLABELLED,):
+            members[label].append(key)
+    labels = []
+    for label, keys in sorted(members.items()):
+        named = (key for key in keys if names[key])
+        hubs = heapq.nsmallest(EXAMPLES, named, key=lambda key: (-degrees[key], key))
+        labels.append(
+            LabelInfo(
+                label,
+                len(keys),
+                _properties(graph.nodes[key].properties for key in keys),
+                profile.names.get(label, ()),
+                profile.keys.get(label),
+                tuple(names[key][:EXAMPLE_LENGTH] for key in hubs),
+                label in inferred,
+            )
+        )
+    return Catalog(
+        tuple(labels),
+        _patterns(graph),
+        len(graph.nodes),
+        len(graph.edges),
+        profile.marker,
+        profile.hidden_labels,
+    )
+
+
+def items_of(values: Iterable[Any]) -> list[Any]:
+    """The values, with each list standing for its items."""
+    return [item for value in values for item in (value if isinstance(value, list) else (value,))]
+
+
+def _patterns(graph: Graph) -> tuple[Pattern, ...]:
+    groups: dict[tuple[str, str, str], list[Edge]] = defaultdict(list)
+    for edge in graph.edges.values():
+        for start in graph.nodes[edge.start].labels or (UNLABELLED,):
+            for end in graph.nodes[edge.end].labels or (UNLABELLED,):
+                groups[start, edge.type, end].append(edge)
+    return tuple(
+        Pattern(
+            *pattern,
+            count=len(edges),
+            starts=len({edge.start for edge in edges}),
+            ends=len({edge.end for edge in edges}),
+            properties=_properties(edge.properties for edge in edges if edge.properties),
+        )
+        for pattern, edges in sorted(groups.items())
+    )
+
+
+def _properties(rows: Iterable[Properties]) -> tuple[PropertyInfo, ...]:
+    return tuple(_property(name, values) for name, values in columns(rows).items())
+
+
+def _property(name: str, values: list[Any]) -> PropertyInfo:
+    is_list = any(isinstance(value, list) for value in values)
+    if all(map(_is_vector, values)):
+        return PropertyInfo(name, "other", len(values), len(values), is_list)
+    items = items_of(values) if is_list else values
+    kind = _kind(items)
+    counts = Counter(map(as_text, items))
+    numbers = [item for item in items if type(item) in (int, float) and math.isfinite(item)]
+    numbers = numbers if kind == "number" else []
+    commonest = heapq.nsmallest(EXAMPLES, counts, key=lambda text: (-counts[text], text))
+    return PropertyInfo(
+        name,
+        kind,
+        len(values),
+        len(counts),
+        is_list,
+        min(numbers, default=None),
+        max(numbers, default=None),
+        tuple(text[:EXAMPLE_LENGTH] for text in commonest),
+    )
+
+
+def _is_vector(value: object) -> bool:
+    return isinstance(value, list) and len(value) >= _VECTOR_LENGTH and type(value[0]) is float
+
+
+def _kind(items: list[Any]) -> PropertyKind:
+    """The commonest kind; but one value that is no date makes the rest of them text."""
+    if items and all(
+        isinstance(item, date) or (isinstance(item, str) and is_iso_date(item)) for item in items
+    ):
+        return "date"
+    kinds: Counter[PropertyKind] = Counter()
+    for kind, count in Counter(map(type, items)).items():
+        kinds[_KINDS.get(kind, "other")] += count
+    return max(sorted(kinds), key=kinds.__getitem__, default="other")
+
+
+_KINDS: dict[type, PropertyKind] = {str: "text", int: "number", float: "number", bool: "boolean"}

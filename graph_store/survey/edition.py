@@ -1,0 +1,107 @@
+"""An edition: the catalog, name index and communities of one state of a graph.
+
+A new edition is written beside the current one and takes its place in a single write, so questions
+never see half of one. It is named by its content, so an unchanged graph is not written again.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from clew.cypher.catalog import Catalog
+from clew.cypher.statements import statement
+from clew.graph_store.errors import UserError
+from clew.graph_store.graph import Graph
+from clew.graph_store.names import text_index
+from clew.graph_store.profile import Profile, digest
+from clew.graph_store.progress import Progress
+from clew.graph_store.removal import remove_editions
+from clew.graph_store.serialising import to_json
+from clew.graph_store.space import Source, Space
+from clew.graph_store.survey.cataloguing import describe
+from clew.graph_store.survey.clustering import find_communities
+from clew.graph_store.survey.entries import Row, node_entries, value_entries
+
+_ENTRY_BATCH = 5_000
+_COMMUNITY_BATCH = 1_000
+
+
+@dataclass(frozen=True)
+class Edition:
+    id: str
+    catalog: Catalog
+    profile: Profile
+    communities: list[dict[str, Any]]
+    node_entries: list[Row]
+    value_entries: list[Row]
+    warnings: list[str]
+
+
+def check_community_size(size: int) -> None:
+    if size < 2:
+        raise UserError(f"The community size must be at least 2, not {size}.")
+
+
+def survey(
+    space: Space,
+    graph: Graph,
+    profile: Profile,
+    community_size: int,
+    *,
+    inferred: Collection[str] = (),
+    element_ids: Mapping[str, str] | None = None,
+) -> Edition:
+    names = {key: profile.name(*node) for key, node in graph.nodes.items()}
+    degrees = Counter(edge.start for edge in graph.edges.values())
+    degrees.update(edge.end for edge in graph.edges.values())
+    catalog = describe(graph, profile, names, degrees, inferred)
+    communities, leaves = find_communities(graph, names, degrees, community_size)
+    warnings: list[str] = []
+    nodes = node_entries(graph, catalog, names, degrees, leaves, element_ids or {}, warnings)
+    values = value_entries(graph, profile, warnings)
+    content = digest(to_json(catalog), to_json(profile), communities, nodes, values)
+    id = space.edition_prefix + content
+    return Edition(id, catalog, profile, communities, nodes, values, warnings)
+
+
+def write_edition(space: Space, edition: Edition, progress: Progress) -> None:
+    """Store an edition without making it current. The caller holds the space's lock."""
+    if edition.id == space.edition:
+        return
+    remove_editions(space, keep=space.edition)
+    records, scope = space.records, {"space": space.name, "edition": edition.id}
+    label, index = f"ClewNames_{edition.id}", text_index(edition.id)
+
+    def write(stage: str, query: str, rows: list[Any], batch: int) -> None:
+        for start in range(0, len(rows), batch):
+            progress(stage, start, len(rows))
+            records.write(query, {**scope, "rows": rows[start : start + batch]})
+        if rows:
+            progress(stage, len(rows), len(rows))
+
+    write("names", statement("names.write_nodes", label=label), edition.node_entries, _ENTRY_BATCH)
+    values = statement("names.write_values", label=label)
+    write("values", values, edition.value_entries, _ENTRY_BATCH)
+    records.change_schema(statement("names.create_text_index", index=index, label=label))
+    write("communities", statement("communities.write"), edition.communities, _COMMUNITY_BATCH)
+    records.read(statement("store.await_index"), {"index": index})
+
+
+def publish(space: Space, edition: Edition, source: Source, census: tuple[int, ...] = ()) -> None:
+    """Make a written edition the current one, and remove the one before."""
+    properties = {
+        "source": source,
+        "edition": edition.id,
+        "catalog": to_json(edition.catalog),
+        "profile": to_json(edition.profile),
+        "census": list(census),
+        "nodes": edition.catalog.nodes,
+        "relationships": edition.catalog.relationships,
+        "communities": len(edition.communities),
+    }
+    replaces = space.edition not in ("", edition.id)
+    space.records.write(statement("store.publish"), {"space": space.name, "properties": properties})
+    space.refresh()
+    if replaces:
+        remove_editions(space, keep=edition.id)
