@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 
 from clew.cypher.plan import Plan
@@ -28,8 +28,9 @@ def parts(value) -> Iterator:
         for item in value:
             yield from parts(item)
     elif is_dataclass(value):
-        for field in fields(value):
-            yield from parts(getattr(value, field.name))
+        for item in vars(value).values():
+            if item is not None and not isinstance(item, str):
+                yield from parts(item)
 
 
 def read_file(path: Path) -> tuple[list[Domain], list[str]]:

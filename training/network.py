@@ -1,0 +1,189 @@
+"""The parser's network. Nothing in it belongs to any schema: it points at what it is shown.
+
+A pretrained encoder reads the question and the schema's names together. Layers that know how the
+items are tied to each other follow, and a recurrent decoder then scores the allowed actions.
+"""
+
+import numpy as np
+import torch
+from clew.agent.language.actions import KEYWORDS, WAYS
+from clew.agent.language.drafts import CUES, DEPTHS
+from clew.agent.language.features import LIKENESSES, TIES, TRAITS
+from clew.agent.language.grammar import Place
+from clew.agent.language.schema import Sort
+from clew.agent.language.tags import Tag
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+PRETRAINED, WIDTH, HEADS = 384, 256, 8
+NEVER = -1e4
+
+
+def _heads(x: Tensor, count: int) -> Tensor:
+    return x.reshape(x.shape[0], x.shape[1], count, -1).transpose(1, 2)
+
+
+def _joined(x: Tensor) -> Tensor:
+    return x.transpose(1, 2).flatten(2)
+
+
+def _rows(table: Tensor, indexes: Tensor) -> Tensor:
+    return table.gather(1, indexes.unsqueeze(-1).expand(-1, -1, table.shape[-1]))
+
+
+class PretrainedLayer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.project, self.merge = nn.Linear(PRETRAINED, 3 * PRETRAINED), nn.Linear(PRETRAINED, PRETRAINED)
+        self.widen, self.narrow = nn.Linear(PRETRAINED, 4 * PRETRAINED), nn.Linear(4 * PRETRAINED, PRETRAINED)
+        self.first_norm, self.second_norm = (nn.LayerNorm(PRETRAINED, eps=1e-12) for _ in range(2))
+        self.drop = nn.Dropout(0.1)
+
+    def forward(self, x: Tensor, bias: Tensor) -> Tensor:
+        q, k, v = (_heads(part, 12) for part in self.project(x).chunk(3, dim=-1))
+        attended = F.scaled_dot_product_attention(q, k, v, bias.to(q.dtype), 0.1 * self.training)
+        x = self.first_norm(x + self.drop(self.merge(_joined(attended))))
+        return self.second_norm(x + self.drop(self.narrow(F.gelu(self.widen(x)))))
+
+
+class Pretrained(nn.Module):
+    """MiniLM. Its word pieces stay frozen, so words that training never saw keep their meaning."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("table", torch.zeros(30522, PRETRAINED, dtype=torch.int8), persistent=False)
+        self.register_buffer("scales", torch.zeros(30522, 1), persistent=False)
+        self.positions, self.sides = nn.Embedding(512, PRETRAINED), nn.Embedding(2, PRETRAINED)
+        self.norm, self.drop = nn.LayerNorm(PRETRAINED, eps=1e-12), nn.Dropout(0.1)
+        self.layers = nn.ModuleList(PretrainedLayer() for _ in range(6))
+
+    @torch.no_grad()
+    def start_from(self, path: str) -> None:
+        weights = {name: torch.from_numpy(array) for name, array in np.load(path).items()}
+        self.table.copy_(weights["table"])
+        self.scales.copy_(weights["scales"])
+        self.positions.weight.copy_(weights["embeddings.position_embeddings.weight"])
+        self.sides.weight.copy_(weights["embeddings.token_type_embeddings.weight"])
+        sources = {self.norm: ["embeddings.LayerNorm"]}
+        for index, layer in enumerate(self.layers):
+            own = {
+                layer.project: [f"attention.self.{part}" for part in ("query", "key", "value")],
+                layer.merge: ["attention.output.dense"],
+                layer.first_norm: ["attention.output.LayerNorm"],
+                layer.widen: ["intermediate.dense"],
+                layer.narrow: ["output.dense"],
+                layer.second_norm: ["output.LayerNorm"],
+            }
+            sources |= {module: [f"encoder.layer.{index}.{n}" for n in names] for module, names in own.items()}
+        for module, names in sources.items():
+            for part in ("weight", "bias"):
+                getattr(module, part).copy_(torch.cat([weights[f"{name}.{part}"] for name in names]))
+
+    def forward(self, pieces: Tensor, positions: Tensor, segments: Tensor, extra: Tensor) -> Tensor:
+        x = self.table[pieces].float() * self.scales[pieces] + extra
+        x = self.drop(self.norm(x + self.positions(positions) + self.sides((segments > 0).long())))
+        rows, columns = segments[:, :, None], segments[:, None, :]
+        # The question sees everything; an element sees itself and the question.
+        seen = ((rows == columns) | (rows == 0) | (columns == 0)) & (columns >= 0)
+        bias = (~seen).float()[:, None] * NEVER
+        for layer in self.layers:
+            x = layer(x, bias)
+        return x
+
+
+class FeedForward(nn.Sequential):
+    def __init__(self) -> None:
+        super().__init__(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH), nn.Dropout(0.1))
+
+
+class TiedLayer(nn.Module):
+    """Attention among items, steered by their ties and by how alike their words are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm, self.project = nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 3 * WIDTH)
+        self.steer = nn.Linear(WIDTH, HEADS * TIES)
+        self.likeness = nn.Linear(LIKENESSES, HEADS, bias=False)
+        self.merge, self.drop, self.feed = nn.Linear(WIDTH, WIDTH), nn.Dropout(0.1), FeedForward()
+        nn.init.zeros_(self.steer.weight)
+        nn.init.normal_(self.steer.bias, std=1.5)
+        nn.init.normal_(self.likeness.weight, mean=0.7, std=1.0)
+
+    def forward(self, x: Tensor, ties: Tensor, pairs: Tensor, absent: Tensor) -> Tensor:
+        normed = self.norm(x)
+        q, k, v = (_heads(part, HEADS) for part in self.project(normed).chunk(3, dim=-1))
+        steering = _heads(self.steer(normed), HEADS).gather(3, ties[:, None].expand(-1, HEADS, -1, -1))
+        scores = q @ k.transpose(2, 3) / (WIDTH // HEADS) ** 0.5 + steering
+        scores = scores + self.likeness(pairs).permute(0, 3, 1, 2) + absent.to(scores.dtype)
+        x = x + self.drop(self.merge(_joined(scores.softmax(-1) @ v)))
+        return x + self.feed(x)
+
+
+class Encoder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pretrained = Pretrained()
+        self.hints = nn.Linear(TRAITS, PRETRAINED, bias=False)
+        nn.init.zeros_(self.hints.weight)
+        self.narrow, self.sorts, self.traits = nn.Linear(PRETRAINED, WIDTH), nn.Embedding(len(Sort), WIDTH), nn.Linear(TRAITS, WIDTH)
+        nn.init.normal_(self.sorts.weight, std=0.3)
+        self.owners = nn.Linear(2 * WIDTH, WIDTH, bias=False)
+        self.layers = nn.ModuleList(TiedLayer() for _ in range(3))
+        self.norm, self.tags = nn.LayerNorm(WIDTH), nn.Linear(WIDTH, len(Tag))
+        self.keywords = nn.Parameter(torch.randn(len(KEYWORDS), WIDTH) * 0.5)
+        self.ways, self.memory = nn.Linear(WIDTH, len(WAYS) * WIDTH), nn.Linear(WIDTH, 4 * WIDTH)
+
+    def forward(self, pieces, positions, segments, pooling, sorts, traits, owners, ties, pairs):
+        """A vector for every action, the decoder's memory of the items, and each item's tag."""
+        extra = 0.1 * self.hints((pooling > 0).float().transpose(1, 2) @ traits)
+        x = self.narrow(pooling @ self.pretrained(pieces, positions, segments, extra))
+        x = x + self.sorts(sorts) + self.traits(traits)
+        owned = [_rows(x, owners[..., side].clamp(min=0)) * (owners[..., side, None] >= 0) for side in (0, 1)]
+        x = x + self.owners(torch.cat(owned, dim=-1))
+        absent = (pooling.sum(-1) == 0).float()[:, None, None] * NEVER
+        for layer in self.layers:
+            x = layer(x, ties, pairs, absent)
+        x = self.norm(x)
+        pointers = self.ways(x).reshape(x.shape[0], -1, WIDTH)
+        keys = torch.cat([self.keywords.expand(x.shape[0], -1, -1).to(pointers.dtype), pointers], dim=1)
+        return keys, self.memory(x), self.tags(x), absent
+
+
+class Decoder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.read = nn.Linear(4 * WIDTH, WIDTH)
+        self.places, self.depths = nn.Embedding(len(Place), WIDTH), nn.Embedding(DEPTHS, WIDTH)
+        self.cells = nn.ModuleList(nn.GRU(WIDTH, WIDTH, batch_first=True) for _ in range(2))
+        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(5))
+        self.queries = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2))
+        self.merges = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(2))
+        self.feed, self.drop = FeedForward(), nn.Dropout(0.1)
+        self.point, self.cues = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, CUES)
+
+    def forward(self, keys, memory, absent, state, waiting, cues, recur=None):
+        """Log probabilities of the actions at each step. `recur` stands in for the recurrent cells."""
+        context = [_rows(keys, state[..., column]) for column in range(3)]
+        x = self.read(torch.cat([*context, (waiting @ keys * 0.5).to(keys.dtype)], dim=-1))
+        x = self.drop(x + 0.5 * (self.places(state[..., 3]) + self.depths(state[..., 4])))
+        remembered = [_heads(part, HEADS) for part in memory.chunk(4, dim=-1)]
+        for index in range(2):
+            x = x + self.drop((recur or self._recur)(index, self.norms[2 * index](x)))
+            q = _heads(self.queries[index](self.norms[2 * index + 1](x)), HEADS)
+            k, v = remembered[2 * index : 2 * index + 2]
+            attended = F.scaled_dot_product_attention(q, k, v, absent.to(q.dtype))
+            x = x + self.drop(self.merges[index](_joined(attended)))
+        x = self.norms[4](x + self.feed(x))
+        cues = cues.long()
+        scores = self.point(x) @ keys.transpose(1, 2) / WIDTH**0.5 + self.cues(x).gather(2, cues)
+        return scores.float().masked_fill(cues == 0, NEVER).log_softmax(-1)
+
+    def _recur(self, index: int, x: Tensor) -> Tensor:
+        with torch.autocast(x.device.type, enabled=False):
+            return self.cells[index](x.float())[0]
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.encoder, self.decoder = Encoder(), Decoder()
