@@ -42,13 +42,20 @@ class Release:
         return [Jar(path, int(size), sha256) for sha256, size, path in rows]
 
 
+# Left alone, a stopping server waits 5 s for network activity that cannot come.
+_QUIET_PERIOD = "internal.dbms.bolt.netty_server_shutdown_quiet_period"
+
 RELEASES = (
-    Release("5.26.30", 17, "org.neo4j.server.CommunityEntryPoint"),
+    Release("5.26.30", 17, "org.neo4j.server.CommunityEntryPoint", {_QUIET_PERIOD: "0"}),
     Release(
         "2026.10.2",
         21,
         "org.neo4j.server.Neo4jCommunity",
-        {"dbms.fleet_manager.enabled": "false", "server.fleet_discovery.enabled": "false"},
+        {
+            "dbms.fleet_manager.enabled": "false",
+            "server.fleet_discovery.enabled": "false",
+            f"{_QUIET_PERIOD}_duration": "0s",
+        },
         ("--add-modules=jdk.incubator.vector",),
     ),
 )
