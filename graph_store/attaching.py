@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from sys import intern
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.statements import statement
 from clew.graph_store.census import take_census
+from clew.graph_store.collector import collector_paused
 from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.errors import UserError
@@ -50,7 +52,7 @@ def attach(
     """
     check_community_size(community_size)
     given = Options({x: tuple(each) for x, each in (names or {}).items()}, dict(keys or {}))
-    with space.locked():
+    with space.locked(), collector_paused():
         space.refresh()
         if space.stored_source() == "loaded":
             raise UserError(
@@ -127,12 +129,14 @@ def _read(
             f"The database at {domain.credentials.uri} holds no graph to attach. "
             "Check NEO4J_URI and NEO4J_DATABASE, or use `clew load`."
         )
-    for start, type, end, found in domain.stream(statement("attach.read_relationships"), params):
-        if start in nodes and end in nodes:
-            if len(edges) % _REPORT_EVERY == 0:
-                progress("relationships", len(edges), None)
-            edges.append(Edge(start, type, end, options.visible((type,), found)))
-            shapes.add(((type,), tuple(found)))
+    for start, outgoing in domain.stream(statement("attach.read_relationships"), params):
+        for type, end, found in outgoing:
+            if start in nodes and end in nodes:
+                if len(edges) % _REPORT_EVERY == 0:
+                    progress("relationships", len(edges), None)
+                visible = options.visible((type,), found)
+                edges.append(Edge(start, intern(type), intern(end), visible))
+                shapes.add(((type,), tuple(found)))
     progress("relationships", len(edges), len(edges))
     present = {name for _, names in shapes for name in names}
     present |= {f"{x}.{name}" for owners, names in shapes for x in owners for name in names}

@@ -66,12 +66,14 @@ class Names:
 
     def _hits(self, name: str, params: dict[str, Any]) -> list[NameHit]:
         rows = self._records.read(statement(name), params)[0]["hits"]
-        return [
-            NameHit(text, folded, key, tuple(labels), degree, community)
-            if key is not None
-            else NameHit(text, folded, owner=owner, property=property, on_edge=on_edge, count=count)
-            for text, folded, key, labels, degree, community, owner, property, on_edge, count in rows
-        ]
+        return [_hit(*row) for row in rows]
+
+
+def _hit(text: str, folded: str, key: str | None, *rest: Any) -> NameHit:
+    labels, degree, community, owner, property, on_edge, count = rest
+    if key is not None:
+        return NameHit(text, folded, key, tuple(labels), degree, community)
+    return NameHit(text, folded, owner=owner, property=property, on_edge=on_edge, count=count)
 
 
 def _clause(word: str) -> str:

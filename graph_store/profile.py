@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -45,8 +45,10 @@ def as_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def joined(properties: Properties, names: Iterable[str]) -> str:
+def joined(properties: Properties, names: Sequence[str]) -> str:
     """The name that these properties give; empty where the node has none of them."""
+    if len(names) == 1 and isinstance(text := properties.get(names[0], ""), str):
+        return text
     values = (properties.get(name) for name in names)
     return " ".join(as_text(value) for value in values if value is not None and value != "")
 
@@ -136,9 +138,9 @@ class Profile:
 
     def identity(self, key: str, labels: Sequence[str], properties: Properties) -> Identity:
         label = self.name_label(labels, properties)
-        if label in self.name_clashes and key not in self.name_clashes[label]:
-            if found := values_of(properties, self.names[label]):
-                return found
+        unique = label in self.name_clashes and key not in self.name_clashes[label]
+        if label is not None and unique and (found := values_of(properties, self.names[label])):
+            return found
         label = self.key_label(labels, properties)
         if label in self.key_clashes and key not in self.key_clashes[label]:
             return values_of(properties, (self.keys[label],))

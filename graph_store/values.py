@@ -18,9 +18,9 @@ def native(value: Any) -> Any:
         return value
     if kind is list:
         return [item if type(item) in _PLAIN else native(item) for item in value]
+    if kind is dict or isinstance(value, Mapping):
+        return {key: native(item) for key, item in value.items()}
     match value:
-        case Mapping():
-            return {key: native(item) for key, item in value.items()}
         case temporal.Date() | temporal.DateTime() | temporal.Time():
             return value.to_native()
         case temporal.Duration() if value.months:

@@ -36,7 +36,7 @@ def read_triples(path: Path, lines: Sequence[str], warnings: list[str]) -> list[
             raise malformed(
                 path,
                 number,
-                f"a triple is 3 fields, and {_SEPARATORS[separator]} divide this into {len(fields)}",
+                f"expected 3 fields between {_SEPARATORS[separator]}, found {len(fields)}",
             )
         if order is None:
             header = _header(fields)

@@ -3,9 +3,9 @@ MATCH (n) WHERE none(label IN labels(n) WHERE label IN $hidden)
 RETURN elementId(n), labels(n), properties(n)
 
 // name: read_relationships
-MATCH (a) WHERE none(label IN labels(a) WHERE label IN $hidden)
-MATCH (a)-[r]->(b)
-RETURN elementId(a), type(r), elementId(b), properties(r)
+// Rows are dear, so each holds all that leaves one node.
+MATCH (a) WHERE none(label IN labels(a) WHERE label IN $hidden) AND EXISTS { (a)-->() }
+RETURN elementId(a), [(a)-[r]->(b) | [type(r), elementId(b), properties(r)]]
 
 // name: labels
 CALL db.labels() YIELD label RETURN collect(label) AS labels

@@ -6,8 +6,9 @@ RETURN 1 AS found LIMIT 1
 MATCH (n:{{marker}}) RETURN elementId(n), labels(n), properties(n)
 
 // name: read_relationships
-MATCH (a:{{marker}})-[r]->(b:{{marker}})
-RETURN elementId(r), a.clew_key, type(r), b.clew_key, properties(r)
+// Rows are dear, so each holds all that leaves one node.
+MATCH (a:{{marker}}) WHERE EXISTS { (a)-->() }
+RETURN a.clew_key, [(a)-[r]->(b:{{marker}}) | [elementId(r), type(r), b.clew_key, properties(r)]]
 
 // name: create_key_constraint
 CREATE CONSTRAINT {{name}} IF NOT EXISTS FOR (n:{{marker}}) REQUIRE n.clew_key IS UNIQUE
@@ -33,7 +34,7 @@ DETACH DELETE n
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
 MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[:{{type}} {clew_key: row[2]}]->(b)
+CREATE (a)-[:{{type}}]->(b)
 
 // name: create_relationships
 UNWIND $rows AS row

@@ -184,6 +184,6 @@ def main_noun(kind: Kind) -> Noun:
             for noun in {slot.noun, (head(slot.noun),)}:
                 covered[noun].update(held)
     # Some of a kind being people makes all of it people; some being capitals does not.
-    needed = {PERSON: 0.2, PLACE: 0.5}
+    needed: dict[Noun, float] = {PERSON: 0.2, PLACE: 0.5}
     fitting = [x for x in covered if len(covered[x]) >= needed.get(x, 0.8) * len(kind.names)]
     return max(fitting, key=lambda x: (len(covered[x]), x != PLACE, len(x), x), default=())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from clew.cypher import labels
 from clew.cypher.catalog import Catalog
 from clew.cypher.statements import statement
+from clew.graph_store.collector import collector_paused
 from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Graph, GraphData
@@ -51,7 +52,7 @@ def load(
     """
     check_community_size(community_size)
     marker, warnings = labels.marker(space.name), list(data.warnings)
-    with space.locked():
+    with space.locked(), collector_paused():
         space.refresh()
         _check_target(space, allow_shared)
         stored = StoredGraph(space.domain, marker, progress)

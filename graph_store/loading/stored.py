@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from sys import intern
 from typing import Any
 
 from clew.cypher.catalog import KEY_PROPERTY
@@ -10,11 +11,12 @@ from clew.cypher.labels import LOADED
 from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.graph import Edge, Graph, Vertex
+from clew.graph_store.profile import relationship_key
 from clew.graph_store.progress import Progress
 from clew.graph_store.removal import key_index
 from clew.graph_store.values import storable
 
-BATCH = 5_000
+BATCH = 10_000
 
 Batches = dict[str, list[Any]]
 """Rows, by the statement that writes them."""
@@ -49,10 +51,11 @@ class StoredGraph:
             self._node_ids[key] = id
             self.graph.nodes[key] = Vertex(tuple(sorted(set(labels) - own)), properties)
         if self.graph.nodes:
-            for id, start, type, end, properties in self._rows("load.read_relationships"):
-                key = properties.pop(KEY_PROPERTY, id)
-                self._edge_ids[key] = id
-                self.graph.edges[key] = Edge(start, type, end, properties)
+            for start, outgoing in self._rows("load.read_relationships"):
+                for id, type, end, properties in outgoing:
+                    key = properties.pop(KEY_PROPERTY, None) or relationship_key(start, type, end)
+                    self._edge_ids[key] = id
+                    self.graph.edges[key] = Edge(start, intern(type), intern(end), properties)
         size = len(self.graph.nodes) + len(self.graph.edges)
         self._progress("stored graph", size, size)
 
@@ -97,8 +100,10 @@ class StoredGraph:
         ids = self._node_ids
         for key, (start, type, end, properties) in target.edges.items():
             if key not in self.graph.edges:
-                stored = _row(key, properties) if properties else key
-                new[type, bool(properties)].append([ids[start], ids[end], stored])
+                if properties or key != relationship_key(start, type, end):
+                    new[type, True].append([ids[start], ids[end], _row(key, properties)])
+                else:  # a triple's key follows from its ends and type
+                    new[type, False].append([ids[start], ids[end]])
             elif self.graph.edges[key].properties != properties:
                 changed.append([self._edge_ids[key], _row(key, properties)])
         batches = {

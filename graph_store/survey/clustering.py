@@ -56,7 +56,7 @@ def find_communities(
 
 def _leiden(weights: Weights, size: int) -> list[_Cluster]:
     """The clusters, numbered by position: coarsest first, then largest first."""
-    import graspologic_native  # type: ignore[import-untyped,unused-ignore]
+    import graspologic_native
 
     edges = [
         (str(a), str(b), float(weight)) for (a, b), weight in sorted(weights.items()) if a != b

@@ -23,7 +23,7 @@ from clew.graph_store.survey.cataloguing import describe
 from clew.graph_store.survey.clustering import find_communities
 from clew.graph_store.survey.entries import Row, node_entries, value_entries
 
-_ENTRY_BATCH = 5_000
+_ENTRY_BATCH = 10_000
 _COMMUNITY_BATCH = 1_000
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clew.cypher.catalog import Catalog
+from clew.cypher.labels import UNLABELLED
 from clew.graph_store.folding import fold
 from clew.graph_store.graph import Graph
 from clew.graph_store.profile import Profile, Properties, joined
@@ -33,9 +34,8 @@ def node_entries(
     others: dict[str, list[tuple[str, ...]]] = defaultdict(list)
     for label in catalog.labels:
         texts = [each.name for each in label.properties if each.kind == "text"]
-        others[label.name] = [label.name_properties, person_name(texts)]
-        if label.key_property in texts and label.key_property is not None:
-            others[label.name].append((label.key_property,))
+        code = tuple(text for text in texts if text == label.key_property)
+        others[label.name] = [*{label.name_properties, person_name(texts), code} - {()}]
     rows: list[Row] = []
     overlong = 0
     for key in sorted(graph.nodes):
@@ -45,7 +45,9 @@ def node_entries(
         folded = fold(name) if len(name) <= MAX_NAME_LENGTH else ""
         overlong += len(name) > MAX_NAME_LENGTH
         rows.append([name or key, folded or None, *node, key, element_ids.get(key)])
-        also = {joined(properties, each) for label in labels or ("",) for each in others[label]}
+        also = {
+            joined(properties, each) for label in labels or (UNLABELLED,) for each in others[label]
+        }
         for text in sorted(also - {name, ""}):
             if len(text) <= MAX_VALUE_LENGTH and not is_opaque(text) and fold(text) != folded:
                 rows.append([text, fold(text) or None, *node, None, None])
