@@ -43,11 +43,19 @@ class Tracer:
         found = self._match(plan.subject, ids)
         if plan.kind == "each" and plan.measure:
             _merge(found, self._measure(plan.measure, ids, plan.subject.label))
+        subject = plan.subject
+        if subject.rank and subject.nodes and found:  # a comparison shows the losers too
+            losers = tuple(node for node in subject.nodes if node.element_id not in found)
+            beaten = self._compared(subject.rank.measure, Match(subject.label, losers))
+            for grounds in found.values():
+                grounds.add(beaten)
         return found
 
     def values(self, plan: Plan, samples: Sequence[Sequence[Ids]]) -> list[Grounds]:
         """For answers that are values, from the paths that came back with each."""
         paths = [path for sample in samples for path in sample]
+        if plan.kind == "exists" and not paths:
+            return [self._failed_tests(plan.subject)]
         subjects = self._match(plan.subject, [path[0] for path in paths])
         along = self._along(plan.measure or Measure("count"), paths)
         answers = []
@@ -59,6 +67,16 @@ class Tracer:
                     grounds.reads.append((path[0], plan.group_by.name))
                 grounds.add(along[path])
         return answers
+
+    def _failed_tests(self, subject: Match) -> Grounds:
+        """For a 'no' about named nodes, the values that were tested."""
+        grounds = Grounds()
+        for test in subject.where:
+            if subject.nodes and isinstance(test, Test):
+                for side in (Match(subject.label, subject.nodes), test.value):
+                    if isinstance(side, Match):
+                        grounds.add(self._compared(test.measure, side))
+        return grounds
 
     def _match(self, match: Match, ids: Iterable[str]) -> dict[str, Grounds]:
         found = {id: Grounds() for id in ids}
@@ -152,7 +170,7 @@ class Tracer:
         return found
 
     def _compared(self, measure: Measure, match: Match) -> Grounds:
-        """The other side of a comparison."""
+        """One side of a comparison: a few of the match's nodes, with their measure."""
         nodes = self._known.get(match, match).nodes
         if nodes is None or (match not in self._known and (match.where or match.rank)):
             nodes = run(self._space, Plan("list", match), without=self._without, limit=SHOWN).nodes

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from clew.cypher.catalog import Catalog
 from clew.cypher.compiler.syntax import PlanError, all_of, any_of
 from clew.cypher.earlier import Earlier
-from clew.cypher.labels import LOADED, UNLABELLED
+from clew.cypher.labels import LOADED, OWN, SPACE_RECORDS, UNLABELLED
 from clew.cypher.plan import Direction, Match, Node
 from clew.cypher.text import identifier, literal
 
@@ -61,25 +61,24 @@ class Dialect(ABC):
         self._variables += 1
         return f"{stem}{self._variables}"
 
-    def node(self, variable: str, *labels: str | None) -> Pattern:
-        """A node inside the graph, with these labels written out."""
-        named = dict.fromkeys(label for label in (self.catalog.marker, *labels) if label)
-        hidden = "|".join(map(identifier, self.catalog.hidden_labels))
-        text = variable + "".join(f":{identifier(label)}" for label in named)
-        if UNLABELLED in labels:
-            own = [self.catalog.marker, LOADED] if self.catalog.marker else []
-            return Pattern(
-                text, (f"all(label IN labels({variable}) WHERE label IN {literal(own)})",)
-            )
-        return Pattern(text, (f"NOT {variable}:{hidden}",) if hidden else ())
-
-    def scanned(self, variable: str, label: str | None) -> Pattern:
-        """Every node with the label."""
-        return self.node(variable, label)
+    def scanned(self, variable: str, *labels: str | None) -> Pattern:
+        """Any node of the graph that has these labels."""
+        return self._node(variable, labels, never=SPACE_RECORDS if any(labels) else ())
 
     def reached(self, variable: str, label: str | None) -> Pattern:
-        """A node with the label, at the far end of a relationship."""
-        return self.node(variable, label)
+        """A node with the label, at the far end of a relationship. None leads to Clew's own."""
+        return self._node(variable, (label,), never=OWN)
+
+    def _node(self, variable: str, labels: Sequence[str | None], never: Sequence[str]) -> Pattern:
+        """`never` holds hidden labels that the node cannot have, and so needs no check for."""
+        marker = self.catalog.marker
+        named = "&".join(identifier(label) for label in dict.fromkeys((marker, *labels)) if label)
+        text = f"{variable}:{named}" if named else variable
+        if UNLABELLED in labels:
+            own = literal([marker, LOADED] if marker else [])
+            return Pattern(text, (f"all(label IN labels({variable}) WHERE label IN {own})",))
+        hidden = "|".join(identifier(x) for x in self.catalog.hidden_labels if x not in never)
+        return Pattern(text, (f"NOT {variable}:{hidden}",) if hidden else ())
 
     def relationship(
         self, variable: str, type: str, label: str | None, direction: Direction
@@ -128,7 +127,7 @@ class Literal(Dialect):
     def start(self, variable: str, match: Match, nodes: Sequence[Node]) -> Start:
         first = nodes[0].labels if nodes else ()
         shared = [label for label in first if all(label in node.labels for node in nodes)]
-        pattern = self.node(variable, match.label, *shared)
+        pattern = self.scanned(variable, match.label, *shared)
         picked = self._identify(variable, nodes, known=shared)
         return Start((f"MATCH ({pattern.text})",), (picked, *pattern.conditions))
 
@@ -190,18 +189,17 @@ class Parameterised(Dialect):
             return super().property(variable, name)
         return f"{variable}[{self.value(name)}]"
 
-    def scanned(self, variable: str, label: str | None) -> Pattern:
-        if self.catalog.marker and self.catalog.nodes <= SMALL_SCAN:
-            return self.reached(variable, label)
-        size = next((info.count for info in self.catalog.labels if info.name == label), 0)
-        if size > SMALL_SCAN:
+    def scanned(self, variable: str, *labels: str | None) -> Pattern:
+        if self.catalog.marker and self.catalog.nodes <= SMALL_SCAN and len(labels) == 1:
+            return self.reached(variable, *labels)
+        if any(info.count > SMALL_SCAN for info in self.catalog.labels if info.name in labels):
             self._may_use_index.add(variable)
-        return self.node(variable, label)
+        return super().scanned(variable, *labels)
 
     def reached(self, variable: str, label: str | None) -> Pattern:
         if not label:
-            return self.node(variable, label)
-        inside = self.node(variable)
+            return super().reached(variable, label)
+        inside = super().reached(variable, None)
         return Pattern(
             inside.text, (*inside.conditions, f"{self.value(label)} IN labels({variable})")
         )

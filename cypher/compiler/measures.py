@@ -90,19 +90,38 @@ class Measures:
         return f"{measure.function}({item})"
 
     def values(self, measure: Measure, node: str, label: str | None) -> str:
-        """A list of the measure's values for one node: all of a `value`, else just one."""
-        items = self.items(measure, node, label)
-        result = items.item if measure.function == "value" else self.aggregate(measure, items.item)
-        return block("COLLECT", [*items.lines, f"RETURN {result}"])
+        """A list of the measure's values for one node: all of a `value`, else just one.
 
-    def score(self, rank: Rank, node: str, label: str | None) -> str:
-        """The value that a node is ranked by: its best, where it has several."""
-        measure = rank.measure
+        It must stand in a WHERE or be a whole column: elsewhere Neo4j mistakes an expression around
+        an aggregating subquery for an aggregate.
+        """
+        return block("COLLECT", self._query(measure, node, label))
+
+    def bind(self, measure: Measure, node: str, label: str | None, name: str) -> str:
+        """A clause that gives a row for each of those values, as `name`."""
+        if own := _own_scalar(measure):
+            return f"WITH *, {self._stored(own, node, None)} AS {name}"
+        *lines, last = self._query(measure, node, label)
+        return self._sets.call([*lines, f"{last} AS {name}"], node)
+
+    def _query(self, measure: Measure, node: str, label: str | None) -> list[str]:
+        items = self.items(measure, node, label)
+        lines, item = list(items.lines), items.item
         if measure.function == "value":
-            if own := _own_scalar(measure):
-                return typed(self._stored(own, node, None), own.kind)
+            return [*lines, f"RETURN {item}"]
+        if not item.isidentifier():
+            item = self._dialect.fresh("item")
+            lines.append(f"WITH {items.item} AS {item}")
+        return [*lines, f"RETURN {self.aggregate(measure, item)}"]
+
+    def score(self, rank: Rank, node: str, label: str | None, name: str) -> str:
+        """A clause that binds the value that a node is ranked by: its best, if it has several."""
+        measure = rank.measure
+        if own := _own_scalar(measure):
+            return f"WITH *, {typed(self._stored(own, node, None), own.kind)} AS {name}"
+        if measure.function == "value":
             measure = replace(measure, function="max" if rank.descending else "min", times=None)
-        return f"{self.values(measure, node, label)}[0]"
+        return self.bind(measure, node, label, name)
 
     def test(self, test: Test, node: str, label: str | None) -> str:
         measure = test.measure
@@ -157,17 +176,14 @@ class Measures:
 
         def query(name: str) -> list[str]:
             rows, value = self._sets.rows(match), self._dialect.fresh("value")
-            if own := _own_scalar(measure):
-                values = f"[{self._stored(own, rows.node, None)}]"
-            else:
-                values = self.values(measure, rows.node, match.label)
+            binding = self.bind(measure, rows.node, match.label, value)
             item = typed(value, kind_of(measure))
             result = f"{function}({item})"
             if function == "all":
                 result = f"collect(DISTINCT {item})"
             elif function == "avg":
                 result = self.aggregate(Measure("avg"), item)
-            return [*rows.lines, f"UNWIND {values} AS {value}", f"RETURN {result} AS {name}"]
+            return [*rows.lines, binding, f"RETURN {result} AS {name}"]
 
         return self._sets.constant((match, measure, function), f"{function}_", query)
 

@@ -6,8 +6,8 @@ from clew.cypher.text import identifier, literal
 
 
 def name_of(node: str, label: str | None, catalog: Catalog) -> str:
-    """The first of the node's labels, in the catalog's order, to give it a name; else its key."""
-    labels = list(catalog.labels)
+    """The name from the rarest of the node's labels that gives it one; else its key."""
+    labels = sorted(catalog.labels, key=lambda info: (info.count, info.name))
     if label is not None and sum(info.count for info in labels) <= catalog.nodes:
         labels = [info for info in labels if info.name == label]  # no node has two labels
     named = [info for info in labels if info.name_properties]

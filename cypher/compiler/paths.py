@@ -18,8 +18,9 @@ def shortest(sets: Sets, plan: Plan, max_length: int) -> list[str]:
         raise PlanError("A path has at least one relationship.")
     dialect = sets.dialect
     starts, goals = sets.members(plan.subject), sets.members(plan.goal)
-    marker = [f"stop:{identifier(dialect.catalog.marker)}"] if dialect.catalog.marker else []
-    inside, usable = [*marker, *dialect.node("stop").conditions], dialect.usable("link", None)
+    inside, usable = dialect.reached("stop", None).conditions, dialect.usable("link", None)
+    if dialect.catalog.marker:
+        inside += (f"stop:{identifier(dialect.catalog.marker)}",)
     conditions = [f"all(stop IN nodes(path) WHERE {all_of(inside)})"] if inside else []
     if usable:
         conditions.append(f"all(link IN relationships(path) WHERE {all_of(usable)})")

@@ -39,9 +39,12 @@ def _answers(sets: Sets, plan: Plan, rows: Rows) -> list[str]:
             return [*rows.lines, "RETURN CASE count(*) WHEN 0 THEN 'no' ELSE 'yes' END AS answer"]
         case "each":
             measure = measure_of(plan)
-            values = sets.measures.values(measure, rows.node, label)
-            value = values if measure.function == "value" else f"{values}[0]"
-            return [*rows.lines, f"RETURN {name} AS answer, {value} AS value", order]
+            read = measure.property
+            if measure.function == "value" and (measure.steps or (read and read.is_list)):
+                values = sets.measures.values(measure, rows.node, label)
+                return [*rows.lines, f"RETURN {name} AS answer, {values} AS value", order]
+            binding = sets.measures.bind(measure, rows.node, label, "value")
+            return [*rows.lines, binding, f"RETURN {name} AS answer, value", order]
         case "group":
             lines = grouped(sets, plan, rows, lambda members: _pooled(sets, plan, members, "score"))
             return [*lines, "RETURN answer, score AS value"]

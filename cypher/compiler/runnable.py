@@ -54,11 +54,11 @@ def _nodes(sets: Sets, plan: Plan, cap: str) -> list[str]:
     if plan.kind == "each":
         values = sets.measures.values(measure_of(plan), rows.node, plan.subject.label)
     best = f"{rows.score}{' DESC' * rank.descending}, " if rank else ""
-    item = f"[elementId({rows.node}), support, {rows.score or 'null'}, {values}]"
+    item = f"[elementId({rows.node}), support, {rows.score or 'null'}, measured]"
     scored = f", {rows.score}" if rank else ""
     return [
         *rows.lines,
-        f"WITH {rows.node}, {rows.paths} AS support{scored}",
+        f"WITH {rows.node}, {rows.paths} AS support{scored}, {values} AS measured",
         f"ORDER BY {best}support DESC, {rows.node}",
         f"WITH support, {item} AS item",
         "WITH collect(item) AS found, sum(support) AS paths",

@@ -45,7 +45,7 @@ def to_samples(
     query = [
         f"UNWIND {dialect.value(list(ids))} AS id",
         "MATCH (subject) WHERE elementId(subject) = id",
-        f"WITH [id, {values}, {trails}] AS sample",
-        "RETURN collect(sample) AS items",
+        f"WITH id, {values} AS measured, {trails} AS trails",
+        "RETURN collect([id, measured, trails]) AS items",
     ]
     return dialect.statement(sets.finish(query, ("items",)))

@@ -186,14 +186,15 @@ class Sets:
         fresh = self.dialect.fresh
         score, paths, best, row = fresh("score"), fresh("paths"), fresh("ranking"), fresh("row")
         fields = {"node": rows.node, "score": score}
-        scored = [rows.node, f"{self.measures.score(rank, rows.node, label)} AS {score}"]
+        kept = [rows.node]
         if self.dialect.counts_paths:
             fields["paths"] = paths
-            scored.append(f"{rows.paths} AS {paths}")
+            kept.append(f"{rows.paths} AS {paths}")
         packed = ", ".join(f"{field}: {variable}" for field, variable in fields.items())
         lines = (
             *rows.lines,
-            f"WITH {', '.join(scored)}",
+            self.measures.score(rank, rows.node, label, score),
+            f"WITH {', '.join(kept)}, {score}",
             f"ORDER BY {score}{' DESC' * rank.descending}",
             f"WHERE {score} IS NOT NULL",
             f"WITH collect({{{packed}}}) AS {best}",

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from clew.cypher.describe.english import base_form, is_past, is_plural, past_forms, words
+from clew.cypher.describe.english import base_form, is_past, is_plural, past_forms, plural, words
 
 _PREPOSITIONS = frozenset(
     re.findall(
@@ -17,8 +17,7 @@ _PREPOSITIONS = frozenset(
 )
 # With a preposition these are active ("worked at"); other verbs are passive ("based in").
 _INTRANSITIVE = frozenset(
-    past_forms(verb)[0]
-    for verb in re.findall(
+    re.findall(
         r"\w+",
         """act appear apply arrive belong collaborate come comment compete contribute depart die
         fight flow fly go graduate happen invest live move originate participate perform play reply
@@ -26,6 +25,7 @@ _INTRANSITIVE = frozenset(
         work write""",
     )
 )
+_INTRANSITIVE_PAST = frozenset(past_forms(verb)[0] for verb in _INTRANSITIVE)
 _PLURAL_NOUN = re.compile(r".*(ors|ers|ents|ants|ists|ings|ions|ities|ships|ends|ouses|ues)$")
 _VERBS_LIKE_NOUNS = frozenset(
     re.findall(
@@ -80,8 +80,8 @@ class Relation:
             return f"whose {self.head} {verb} {last}"
         if self.form == "state":
             if outward:
-                return f"that are {self.head} {last}"
-            return f"that {other.as_subject} {'are' if other.plural else 'is'} {self.head}"
+                return f"that {self._state(many=True)} {last}"
+            return f"that {other.as_subject} {self._state(other.plural)}"
         for_many = base_form(self.head) if self.form == "present" else self.head
         rest = f" {self.rest}" * bool(self.rest)
         if outward:
@@ -91,6 +91,24 @@ class Relation:
         if other.long and for_many != "have":
             return f"{past_forms(for_many)[1]}{rest} by {last}"
         return f"that {other.as_subject} {for_many if other.plural else self.head}{rest}"
+
+    def _state(self, many: bool) -> str:
+        noun, _, preposition = self.head.rpartition(" ")
+        if noun == "born":
+            return f"{'were' if many else 'was'} {self.head}"
+        countable = preposition == "of" and noun not in (
+            "",
+            "part",
+            "north",
+            "south",
+            "east",
+            "west",
+        )
+        if countable and not is_past(noun) and not is_plural(noun):
+            article = "" if noun.startswith(("a ", "an ")) else "an " if noun[0] in "aeio" else "a "
+            bare = re.sub("^an? ", "", noun)
+            return f"are {plural(bare)} of" if many else f"is {article}{self.head}"
+        return f"{'are' if many else 'is'} {self.head}"
 
 
 def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
@@ -119,8 +137,12 @@ def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
         return Relation("state" if takes_object else "role", whole)
     if is_past(first):
         past = past_forms(first)[0]
-        if not rest or (takes_object and past == first and past in _INTRANSITIVE):
+        if not rest or (takes_object and past == first and past in _INTRANSITIVE_PAST):
             return Relation("past", past, " ".join(rest))
+    elif first in _INTRANSITIVE and takes_object and rest != ["of"]:
+        return Relation(
+            "present", plural(first), " ".join(rest)
+        )  # -s is added to verbs as to nouns
     elif _is_present(first, rest):
         if takes_object or not rest:
             return Relation("present", first, " ".join(rest))
@@ -133,5 +155,9 @@ def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
 def _is_present(word: str, rest: list[str]) -> bool:
     if word == "has" or word in _VERBS_LIKE_NOUNS:
         return True
-    noun = not word.endswith("s") or _PLURAL_NOUN.match(word) or rest[:1] == ["of"]
+    noun = (
+        not (word.isalpha() and word.endswith("s"))
+        or _PLURAL_NOUN.match(word)
+        or rest[:1] == ["of"]
+    )
     return (is_plural(word) and not noun) or (word, rest) == ("consists", ["of"])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from clew.cypher.catalog import KEY_PROPERTY, Catalog
-from clew.cypher.describe.english import is_plural, listed, plural, words
+from clew.cypher.describe.english import is_past, is_plural, listed, plural, words
 from clew.cypher.describe.relations import Phrase, relation
 from clew.cypher.earlier import Earlier
 from clew.cypher.plan import (
@@ -21,6 +21,7 @@ from clew.cypher.plan import (
     Node,
     Not,
     Plan,
+    Property,
     Range,
     Rank,
     Scalar,
@@ -59,7 +60,7 @@ def heading(measure: Measure) -> str:
     if measure.property is None:
         label = measure.steps[-1].target.label if measure.steps else None
         return f"number of {plural(words(label))}" if label else "count"
-    name = words(measure.property.name)
+    name = _property(measure.property)
     if measure.function == "value":
         return name
     if measure.function == "count":
@@ -180,7 +181,7 @@ class _Speaker:
         if any(
             replace(relation(t, nouns), inverted=False) == same for t in self._types - {step.type}
         ):
-            notes.append(f"by {step.type}")
+            notes.append(f"as {step.type}")
         if step.direction == "both":
             notes.append("in either direction")
         notes += [self._test(test, True, of_step=True) for test in step.tests]
@@ -195,7 +196,8 @@ class _Speaker:
         if own is None:
             name, many = f"for which {self._measure(measure, _THEM).enclosed}", False
         else:
-            name, many = words(own.name), is_plural(words(own.name))
+            name = _property(own)
+            many = is_plural(name)
             if test.operator == "=" and test.value is True and not of_step and not own.is_list:
                 return f"marked “{name}”"
             name = f"where the {name}" if own.on_edge else f"whose {name}"
@@ -264,6 +266,15 @@ class _Speaker:
             return names
         noun = words(label)
         return f"the {plural(noun) if conjunction == 'and' and len(nodes) > 1 else noun} {names}"
+
+
+def _property(property: Property) -> str:
+    """A property as a noun: `opened` and `opened_at` are "opened date"."""
+    name = words(property.name)
+    first, *rest = name.split() or [name]
+    if property.kind == "date" and is_past(first) and rest in ([], ["at"], ["on"]):
+        return f"{first} date"
+    return name
 
 
 def _name(node: Node) -> str:
