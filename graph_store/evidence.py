@@ -51,8 +51,7 @@ def evidence(
     `known` maps parts of the plan to the nodes that sub-questions found for them
     (`Solution.known`), which saves working those out again.
     """
-    known = known or {}
-    tracer = Tracer(space, known, without)
+    tracer = Tracer(space, known or {}, without)
     answers: list[tuple[str, Node | None, Grounds]]
     if plan.kind in ("path", "flow"):
         paths = outcome.samples[0][:limit] if outcome.samples else ()
@@ -64,8 +63,7 @@ def evidence(
     else:
         sampled = tracer.values(plan, outcome.samples[:limit])
         answers = [(name, None, each) for name, each in zip(outcome.names, sampled, strict=False)]
-    at_hand = [*outcome.nodes[:limit], *(n for match in known.values() for n in match.nodes or ())]
-    return _trails(space, answers, at_hand)
+    return _trails(space, answers, [*outcome.nodes[:limit], *tracer.given])
 
 
 def _trails(

@@ -37,6 +37,8 @@ class Tracer:
         self._space = space
         self._known = known
         self._without = without
+        self.given: list[Node] = []
+        """The nodes that the plan or its sub-questions supplied, so far as the walk met them."""
 
     def nodes(self, plan: Plan, ids: Sequence[str]) -> dict[str, Grounds]:
         """For answers that are nodes."""
@@ -81,6 +83,7 @@ class Tracer:
     def _match(self, match: Match, ids: Iterable[str]) -> dict[str, Grounds]:
         found = {id: Grounds() for id in ids}
         if found:
+            self.given += self._known.get(match, match).nodes or ()
             for clause in match.where:
                 _merge(found, self._clause(clause, list(found), match.label))
             if rank := match.rank:

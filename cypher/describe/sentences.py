@@ -5,6 +5,7 @@ A clause belongs to the nearest noun before it. Where it does not, brackets say 
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -30,6 +31,8 @@ from clew.cypher.plan import (
 )
 from clew.cypher.shape import OPPOSITE
 
+_VAGUE = re.compile(r"Entity\d*")
+"""What the loader calls nodes whose relationships suggest no better word."""
 _FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
 _DATE_FUNCTIONS = {"min": "earliest", "max": "latest"}
 _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
@@ -73,7 +76,7 @@ def heading(measure: Measure) -> str:
 
 class _Speaker:
     def __init__(self, catalog: Catalog) -> None:
-        self._inferred = {label.name for label in catalog.labels if label.inferred}
+        self._vague = {x.name for x in catalog.labels if x.inferred and _VAGUE.fullmatch(x.name)}
         self._labels = frozenset(words(label.name) for label in catalog.labels)
         self._types = {pattern.type for pattern in catalog.patterns}
 
@@ -256,13 +259,13 @@ class _Speaker:
         return Phrase(f"the {heading(measure)} {holder} {self._nodes(reached).text}", long=True)
 
     def _noun(self, label: str | None) -> str:
-        return "thing" if not label or label in self._inferred else words(label)
+        return "thing" if not label or label in self._vague else words(label)
 
     def _named(self, label: str | None, nodes: tuple[Node, ...], conjunction: str = "or") -> str:
         if not nodes:
             return "nothing"
         names = listed([_name(node) for node in nodes], conjunction)
-        if not label or label in self._inferred:
+        if not label or label in self._vague:
             return names
         noun = words(label)
         return f"the {plural(noun) if conjunction == 'and' and len(nodes) > 1 else noun} {names}"

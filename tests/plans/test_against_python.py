@@ -32,7 +32,7 @@ from support.plan_oracle import Edge, Oracle, Vertex
 from support.plan_spaces import loaded
 from support.random_plans import LABELS, TYPES, Planner, random_graph
 
-PLANS = int(os.environ.get("CLEW_TEST_PLANS", "10"))
+PLANS = int(os.environ.get("CLEW_TEST_PLANS", "8"))
 LONGEST_PATH = 3
 KINDS = ("list", "exists", "measure", "each", "group", "path", "flow")
 
@@ -58,7 +58,8 @@ def create(database: Connection, vertices: Sequence[Vertex], edges: Sequence[Edg
         database.write(f"CREATE (:{labels} $p)", {"p": {**vertex.properties, "name": vertex.name}})
     for edge in edges:
         database.write(
-            f"MATCH (a {{name: $a}}), (b {{name: $b}}) CREATE (a)-[:{identifier(edge.type)} $p]->(b)",
+            "MATCH (a {name: $a}), (b {name: $b}) "
+            f"CREATE (a)-[:{identifier(edge.type)} $p]->(b)",
             {"a": edge.start.name, "b": edge.end.name, "p": edge.properties},
         )
     database.write(

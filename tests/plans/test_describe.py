@@ -76,7 +76,8 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
         ),
         (
             Plan("exists", Match("Wine", where=(AnyOf((SCORED, Test(PRICE, ">=", 5))),))),
-            "whether there are any wines either that “Ada” scored or whose unit price is at least 5",
+            "whether there are any wines either that “Ada” scored "
+            "or whose unit price is at least 5",
         ),
         (
             Plan("measure", Match("Wine", where=(SCORED,)), Measure("count")),
@@ -112,9 +113,12 @@ def test_plans(plan: Plan, said: str) -> None:
     assert describe(plan) == said
 
 
-def test_made_up_labels_are_things() -> None:
-    catalog = Catalog((LabelInfo("Company", 1, (), (), None, inferred=True),))
-    assert describe(related("OWNS", "in"), catalog) == "the things that “Ada” owns"
+def test_a_made_up_label_that_says_nothing_reads_as_things() -> None:
+    catalog = Catalog(
+        tuple(LabelInfo(x, 1, (), (), None, inferred=True) for x in ("Entity", "Tool"))
+    )
+    plan = Plan("list", Match("Entity", where=(Step("NEEDS", "out", Match("Tool")),)))
+    assert describe(plan, catalog) == "the things that need tools"
 
 
 def test_types_that_would_read_alike_are_named() -> None:

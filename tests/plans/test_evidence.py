@@ -48,7 +48,7 @@ def test_a_chain_runs_from_the_named_node_to_the_answer(vineyards: Space, named:
     assert found[1].facts[-1].properties == {"points": 95}
     assert len({fact.key for fact in found[1].facts}) == 3
     assert found == trails(vineyards, plan)
-    assert tally.queries <= 5
+    assert tally.queries == 4
 
 
 def test_every_branch_of_an_intersection_is_shown(vineyards: Space, named: Named) -> None:

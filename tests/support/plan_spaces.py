@@ -15,7 +15,7 @@ def loaded(
     nodes: Mapping[str, tuple[Sequence[str], Mapping[str, Any]]],
     edges: Iterable[tuple[str, str, str, dict[str, Any]]],
 ) -> Space:
-    """A space with these nodes, each keyed and, unless its properties say otherwise, named alike."""
+    """A space with these nodes. Each one's key is also its name."""
     export = Export(
         name,
         {
