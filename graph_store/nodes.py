@@ -72,12 +72,22 @@ class Nodes:
         profile = self._profile
         telling, hidden = profile.telling_properties, set(profile.hidden_labels)
         rows = self._domain.read(query, {**params, "properties": telling})[0]["nodes"]
+        shown: dict[tuple[str, ...], tuple[str, ...] | None] = {}
         for element_id, stored_labels, values, everything in rows:
-            if profile.marker not in (None, *stored_labels) or hidden.intersection(stored_labels):
+            stored = tuple(stored_labels)
+            if stored not in shown:
+                inside = profile.marker in (None, *stored) and hidden.isdisjoint(stored)
+                own = {profile.marker, LOADED}
+                shown[stored] = tuple(sorted(set(stored) - own)) if inside else None
+            if (labels := shown[stored]) is None:
                 continue
-            labels = tuple(sorted(set(stored_labels) - {profile.marker, LOADED}))
-            stored = everything or dict(zip(telling, values, strict=True))
-            properties = profile.options.visible(labels, stored)
+            properties = everything or {
+                name: value
+                for name, value in zip(telling, values, strict=True)
+                if value is not None
+            }
+            if profile.options.exclude_properties:
+                properties = profile.options.visible(labels, properties)
             key = profile.key(labels, properties, element_id)
             name = profile.name(labels, properties) or key
             yield Node(key, name, labels, element_id, profile.identity(key, labels, properties))

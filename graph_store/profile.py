@@ -18,6 +18,7 @@ Properties = Mapping[str, Any]
 Identity = tuple[tuple[str, Scalar], ...]
 
 MAX_KEY_TEXT = 200
+_EXACT = frozenset({str, int, float, date})
 
 
 def digest(*parts: object) -> str:
@@ -115,8 +116,10 @@ class Profile:
 
     def name(self, labels: Sequence[str], properties: Properties) -> str:
         """Empty for a node that has none."""
-        label = self.name_label(labels, properties)
-        return "" if label is None else joined(properties, self.names[label])
+        for label in self._in_order(labels, self.names):
+            if name := joined(properties, self.names[label]):
+                return name
+        return ""
 
     def key(self, labels: Sequence[str], properties: Properties, element_id: str) -> str:
         if self.marker:
@@ -156,6 +159,10 @@ class Profile:
 
 def values_of(properties: Properties, names: Sequence[str]) -> Identity:
     """These properties with their values, if each has one that a query can match exactly."""
-    pairs = tuple((name, properties[name]) for name in names if name in properties)
-    exact = all(type(value) in (str, int, float, date) for _, value in pairs)
-    return pairs if exact and len(pairs) == len(names) else ()
+    pairs = []
+    for name in names:
+        value = properties.get(name)
+        if value is None or type(value) not in _EXACT:
+            return ()
+        pairs.append((name, value))
+    return tuple(pairs)

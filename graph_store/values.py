@@ -11,6 +11,10 @@ from neo4j import time as temporal
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 
 
+class Months(str):
+    """A duration as ISO 8601 text. A month has no fixed length, so no `timedelta` holds it."""
+
+
 def native(value: Any) -> Any:
     """The value without the driver's types. A node or relationship becomes its properties."""
     kind = type(value)
@@ -24,7 +28,7 @@ def native(value: Any) -> Any:
         case temporal.Date() | temporal.DateTime() | temporal.Time():
             return value.to_native()
         case temporal.Duration() if value.months:
-            return value.iso_format()  # a month has no fixed length, so no timedelta holds it
+            return Months(value.iso_format())
         case temporal.Duration():
             return timedelta(value.days, value.seconds, value.nanoseconds // 1000)
         case spatial.Point():

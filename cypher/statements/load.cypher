@@ -14,9 +14,10 @@ RETURN a.clew_key, [(a)-[r]->(b:{{marker}}) | [elementId(r), type(r), b.clew_key
 CREATE CONSTRAINT {{name}} IF NOT EXISTS FOR (n:{{marker}}) REQUIRE n.clew_key IS UNIQUE
 
 // name: create_nodes
+// Labels and types travel as data, so that the server plans one statement and not one for each.
 UNWIND $rows AS row
-CREATE (n{{labels}}) SET n = row
-RETURN collect([row.clew_key, elementId(n)]) AS created
+CREATE (n:$(row[0])) SET n = row[1]
+RETURN collect([row[1].clew_key, elementId(n)]) AS created
 
 // name: update_nodes
 UNWIND $rows AS row
@@ -34,13 +35,13 @@ DETACH DELETE n
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
 MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[:{{type}}]->(b)
+CREATE (a)-[:$(row[2])]->(b)
 
 // name: create_relationships
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
 MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[r:{{type}}]->(b) SET r = row[2]
+CREATE (a)-[r:$(row[2])]->(b) SET r = row[3]
 
 // name: update_relationships
 UNWIND $rows AS row

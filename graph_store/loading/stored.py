@@ -77,41 +77,40 @@ class StoredGraph:
         return Changes(*nodes, len(gone_nodes)), Changes(*edges, len(gone_edges))
 
     def _write_nodes(self, target: Graph) -> tuple[int, int]:
-        new: Batches = defaultdict(list)
+        new = []
         changed: Batches = defaultdict(list)
         for key, node in target.nodes.items():
             before = self.graph.nodes.get(key)
             labels = (*node.labels, self._marker, LOADED)
             if before is None:
-                new[statement("load.create_nodes", labels=labels)].append(
-                    _row(key, node.properties)
-                )
+                new.append([labels, _row(key, node.properties)])
             elif before != node:
+                # REMOVE needs at least one label, and SET puts this one back.
                 dropped = tuple(sorted({LOADED, *before.labels} - set(node.labels)))
                 query = statement("load.update_nodes", before=dropped, after=labels)
                 changed[query].append([self._node_ids[key], _row(key, node.properties)])
-        for row in self._write("nodes", new | changed):
+        for row in self._write("nodes", {statement("load.create_nodes"): new, **changed}):
             self._node_ids.update(row["created"])
-        return _size(new), _size(changed)
+        return len(new), _size(changed)
 
     def _write_edges(self, target: Graph) -> tuple[int, int]:
-        new: dict[tuple[str, bool], list[Any]] = defaultdict(list)
-        changed = []
+        bare, keyed, changed = [], [], []
         ids = self._node_ids
         for key, (start, type, end, properties) in target.edges.items():
-            if key not in self.graph.edges:
-                if properties or key != relationship_key(start, type, end):
-                    new[type, True].append([ids[start], ids[end], _row(key, properties)])
-                else:  # a triple's key follows from its ends and type
-                    new[type, False].append([ids[start], ids[end]])
-            elif self.graph.edges[key].properties != properties:
-                changed.append([self._edge_ids[key], _row(key, properties)])
-        batches = {
-            statement(f"load.create_{'' if rich else 'bare_'}relationships", type=type): rows
-            for (type, rich), rows in new.items()
+            if key in self.graph.edges:
+                if self.graph.edges[key].properties != properties:
+                    changed.append([self._edge_ids[key], _row(key, properties)])
+            elif properties or key != relationship_key(start, type, end):
+                keyed.append([ids[start], ids[end], type, _row(key, properties)])
+            else:  # a triple's key follows from its ends and type
+                bare.append([ids[start], ids[end], type])
+        batches: Batches = {
+            statement("load.create_bare_relationships"): bare,
+            statement("load.create_relationships"): keyed,
+            statement("load.update_relationships"): changed,
         }
-        self._write("relationships", batches | {statement("load.update_relationships"): changed})
-        return _size(batches), len(changed)
+        self._write("relationships", batches)
+        return len(bare) + len(keyed), len(changed)
 
     def _write(self, stage: str, batches: Batches) -> list[Row]:
         returned, done, total = [], 0, _size(batches)

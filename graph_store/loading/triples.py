@@ -85,7 +85,7 @@ def _known_kinds(
 
 def _label(kinds: Sequence[Kind]) -> None:
     taken = {kind.label for kind in kinds}
-    for kind in kinds:
+    for kind in sorted(kinds, key=lambda kind: not kind.has_subjects):
         if kind.label is None:
             stem = "".join(word.capitalize() for word in main_noun(kind))
             stem = stem if stem and not is_reserved(stem) else FALLBACK_LABEL

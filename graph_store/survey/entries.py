@@ -86,7 +86,7 @@ def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[R
 
 def _is_sayable(value: object) -> bool:
     return (
-        isinstance(value, str)
+        type(value) is str
         and len(value) <= MAX_VALUE_LENGTH
         and not is_iso_date(value)
         and not is_opaque(value)
