@@ -124,7 +124,10 @@ class Planner:
         function = self.random.choice(
             functions or ("value", "value", "value", "count", "count", "sum", "avg", "min", "max")
         )
-        steps = [self.step()] if self.chance(0.3 if function == "value" else 0.7) else []
+        steps = []
+        if self.chance(0.3 if function == "value" else 0.7):
+            self.budget -= 1  # nested measures are by far the slowest for Neo4j to plan
+            steps.append(self.step())
         if steps and self.spend(0.3):
             steps.append(self.step())
         if function == "count" and self.chance(0.7):
