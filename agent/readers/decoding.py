@@ -27,6 +27,11 @@ def read_lines(path: Path, warnings: list[str]) -> list[str]:
         raise UserError(f"{path} is a folder. Name the files in it.") from None
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    return decode_lines(raw, path, warnings)
+
+
+def decode_lines(raw: bytes, path: Path, warnings: list[str]) -> list[str]:
+    """As `read_lines`, for bytes that are at hand. `path` names them in messages."""
     encoding = _encoding(raw)
     try:
         text = raw.decode(encoding)

@@ -1,0 +1,1 @@
+"""The demo: a small graph of scientists, and a script that puts questions to it."""

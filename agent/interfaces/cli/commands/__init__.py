@@ -1,0 +1,1 @@
+"""The commands. The docstring of each is its help."""

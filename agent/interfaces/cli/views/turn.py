@@ -1,0 +1,67 @@
+"""One turn: the answer, how the question was read, the paths, and how sure Clew is."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from clew.agent.interfaces.cli.terminal import plain, show, show_unbroken
+from clew.agent.interfaces.cli.views.layout import counted, fields, section, table
+from clew.agent.interfaces.cli.views.paths import ANSWER, trees
+from clew.agent.interfaces.cli.views.trace import show_trace
+from clew.agent.results import Result
+
+PATHS_SHOWN = 5
+ROWS_SHOWN = 50
+
+
+def show_turn(result: Result, *, verbose: bool = False, hint: str | None = None) -> None:
+    """`hint` says how to correct the turn."""
+    reading = next((each.text for each in result.interpretations if each.fate == "chosen"), "")
+    show(*_answer(result, verbose))
+    if result.status == "answered":
+        show(Text.assemble(("Read as: ", "dim"), plain(reading)))
+    evidence = result.evidence if verbose else result.evidence[:PATHS_SHOWN]
+    if drawn := trees(evidence, reading, verbose=verbose):
+        backed, total = len({each.answer for each in evidence}), len(result.answers)
+        # Where the answer is itself a path, its evidence is filed under the last node.
+        partial = backed < total and evidence[0].answer == result.answers[0].name
+        extent = f" to {backed} of the {total:,} answers" if partial else ""
+        show(section(f"Paths{extent}", *drawn))
+    if verbose:
+        show_trace(result)
+    show("", fields(_footer(result)))
+    if hint and result.interpretations:
+        show_unbroken([hint], "dim")
+
+
+def _names(result: Result) -> list[str]:
+    return [answer.name for answer in result.answers]
+
+
+def _answer(result: Result, verbose: bool) -> list[RenderableType]:
+    if result.status != "answered":
+        options = [f"  {number}. {option}" for number, option in enumerate(result.options, 1)]
+        return [plain(result.text, "yellow"), *options]
+    if result.rows:
+        rows = result.rows if verbose else result.rows[:ROWS_SHOWN]
+        left = len(result.rows) - len(rows)
+        more = [plain(f"and {counted(left, 'more row')}; --verbose shows all", "dim")]
+        return [table(result.columns, rows), *(more if left else []), ""]
+    names = _names(result)
+    if all(name in result.text for name in names):
+        return [plain(result.text, ANSWER)]
+    if verbose:
+        return [plain(", ".join(names), ANSWER)]
+    return [Text.assemble(plain(result.text, ANSWER), (" (--verbose shows all)", "dim"))]
+
+
+def _footer(result: Result) -> list[tuple[str, object]]:
+    rows: list[tuple[str, object]] = []
+    if result.status == "answered":
+        confidence = result.confidence
+        style = "green" if confidence >= 0.8 else "yellow" if confidence >= 0.5 else "red"
+        rows.append(("Confidence", plain(f"{confidence:.0%}", style)))
+    warnings = list(result.warnings)
+    if result.truncated:
+        warnings.append("A cap cut the answer short, so there is more than is given here.")
+    rows += [("Warning", plain(warning, "yellow")) for warning in warnings]
+    return [*rows, ("Turn", result.turn)]
