@@ -5,6 +5,7 @@ Each item has three numbers, since a pattern can be followed out, in, or both wa
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.schema import Hop, Schema
@@ -35,6 +36,7 @@ class Actions:
         self.mentions: dict[int, Mention] = {
             pointer(item): mention for item, mention in enumerate(question.mentions, len(kept))
         }
+        self.title = cache(self._title)
         self.labels = {self.element(index): index for index in schema.hops}
         self.hops = {
             label: {self.hop(hop): hop for hop in hops} for label, hops in schema.hops.items()
@@ -50,7 +52,7 @@ class Actions:
     def hop(self, hop: Hop) -> int:
         return pointer(self.first_element + hop.pattern, WAYS.index(hop.direction))
 
-    def title(self, action: int) -> str:
+    def _title(self, action: int) -> str:
         """The action in words that hold for any question: which mention it was is left out."""
         if action < len(KEYWORDS):
             return KEYWORDS[action]

@@ -12,6 +12,7 @@ from clew.agent.language.words import stem
 
 MODEL_FOLDER = Path(__file__).parent / "model"
 Floats = NDArray[np.float32]
+_RELATED = 0.65
 _COMMON = 6_500
 """The vocabulary is in order of frequency; ids below this are everyday words."""
 
@@ -29,6 +30,7 @@ class Lexicon:
         self._vectors = np.load(MODEL_FOLDER / "vectors.npy")
         self.pieces = lru_cache(maxsize=50_000)(self._cut)
         self.vector = lru_cache(maxsize=50_000)(self._look_up)
+        self.relatives = lru_cache(maxsize=5_000)(self._relatives_of)
 
     def is_common(self, word: str) -> bool:
         return any(self.ids.get(form, _COMMON) < _COMMON for form in (word, word.removesuffix("s")))
@@ -41,6 +43,14 @@ class Lexicon:
         """A unit vector for each word; zeros for a word that is not known."""
         rows = [self.vector(word) for word in words]
         return np.array(rows, np.float32).reshape(len(words), self._vectors.shape[1])
+
+    def _relatives_of(self, word: str) -> tuple[str, ...]:
+        """Near words that begin alike, as "spain" is to "spanish"."""
+        rows = [row for other, row in self._rows.items() if other[:2] == word[:2]]
+        vectors = self._vectors[rows].astype(np.float32)
+        cosines = vectors @ self.vector(word) / np.linalg.norm(vectors, axis=1)
+        words = list(self._rows)
+        return tuple(words[rows[i]] for i in np.argsort(-cosines)[:4] if cosines[i] > _RELATED)
 
     def _cut(self, word: str) -> tuple[int, ...]:
         return tuple(token.id for token in self._pieces.tokenize(word))[:4]

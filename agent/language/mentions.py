@@ -32,7 +32,9 @@ class Mention:
     """The words can only be a name, so the parser does not read them as English."""
     label: str | None = None
     nodes: tuple[Node, ...] = ()
-    """The namesakes with that label, likeliest first."""
+    """The likeliest node with that label."""
+    namesakes: tuple[tuple[Node, float], ...] = ()
+    """The other nodes with that label that it may name, each with its quality."""
     holders: tuple[Holder, ...] = ()
     number: int | float | Range | None = None
     period: Range | None = None

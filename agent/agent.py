@@ -1,0 +1,248 @@
+"""`Agent`: Clew's one way in from Python. The command line calls nothing else."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from clew.agent.connecting import open_store
+from clew.agent.interpreting import checked
+from clew.agent.knowledge import Knowledge
+from clew.agent.learning.teaching import Example, Taught, teach
+from clew.agent.learning.verdicts import Feedback, Verdict
+from clew.agent.results import Result
+from clew.agent.settings import read_settings
+from clew.graph_store.beliefs import EVERYONE, Belief, Kind
+from clew.graph_store.communities import Community
+from clew.graph_store.errors import UserError
+from clew.graph_store.folding import fold
+from clew.graph_store.learning import Event, new_id
+from clew.graph_store.progress import Progress, silent
+from clew.graph_store.space import Stats
+from clew.graph_store.store import SpaceInfo, Store
+from clew.graph_store.turns import find_turn, latest_turns
+
+if TYPE_CHECKING:
+    from clew.graph_store.attaching import AttachReport
+    from clew.graph_store.loading.load import LoadReport
+
+MAX_LABEL = 200
+"""The longest user name, conversation id, glossary phrase or meaning."""
+
+
+class Agent:
+    """Answers questions about one space's graph. Thread-safe.
+
+    Keyword arguments are settings, such as `space`, `user` or `neo4j_uri`; those not given come
+    from the environment and the settings file. Nothing connects or starts before it is needed.
+    `progress` is told how downloads, loads and teaching are getting on.
+    """
+
+    def __init__(self, *, progress: Progress = silent, **settings: Any) -> None:
+        self.settings = read_settings(**settings)
+        self._progress = progress
+        self._lock = threading.RLock()
+        self._opened: Store | None = None
+        self._known: Knowledge | None = None
+
+    def ask(
+        self,
+        text: str,
+        *,
+        conversation: str | None = None,
+        user: str | None = None,
+        learn: bool = True,
+        multi_hop: bool | None = None,
+    ) -> Result:
+        """One turn. `multi_hop=False` runs each reading as a single query, never in steps."""
+        from clew.agent.workflow.graph import take_turn
+        from clew.agent.workflow.state import State
+
+        turn = new_id()
+        conversation = _short("A conversation's id", conversation or turn)
+        state = State(
+            turn=turn, text=checked(text), conversation=conversation, learn=learn, multi_hop=multi_hop
+        )
+        return take_turn(self._knowledge, self._user(user), state)
+
+    def feedback(
+        self,
+        turn: str,
+        *,
+        right: bool | None = None,
+        answers: Sequence[str] | None = None,
+        reading: int | None = None,
+        fact: str | None = None,
+        user: str | None = None,
+    ) -> Feedback:
+        """One verdict on a turn: right or wrong, the right answers (or some of them), the number of
+        the right reading, or the id of a wrong fact in its evidence. It teaches this user alone."""
+        if sum(each is not None for each in (right, answers, reading, fact)) != 1:
+            raise UserError("Give one verdict: right, wrong, the answers, a reading or a fact.")
+        view = self._knowledge.view(self._user(user))
+        verdict = Verdict(find_turn(view.space, view.user, turn), view)
+        if answers is not None:
+            return verdict.answers([answers] if isinstance(answers, str) else answers)
+        if reading is not None:
+            return verdict.reading(reading)
+        if fact is not None:
+            return verdict.fact(fact)
+        return verdict.right() if right else verdict.wrong()
+
+    def teach(self, examples: Iterable[Example]) -> Taught:
+        """Learn, for everyone in the space, from questions and their whole answer sets."""
+        tidy = [Example(checked(each.question), tuple(each.answers)) for each in examples]
+        view = self._knowledge.view(EVERYONE)
+        if view.focus is None:
+            raise UserError("This space holds no graph to teach about. Load or attach one first.")
+        return teach(tidy, view, self._progress)
+
+    def history(
+        self, *, conversation: str | None = None, limit: int = 20, user: str | None = None
+    ) -> list[Result]:
+        """The user's latest turns, oldest first."""
+        turns = latest_turns(self._knowledge.space, self._user(user), conversation, limit)
+        return [Result.model_validate_json(turn.result) for turn in reversed(turns)]
+
+    def turn(self, id: str, *, user: str | None = None) -> Result:
+        return Result.model_validate_json(find_turn(self._knowledge.space, self._user(user), id).result)
+
+    def events(self, *, limit: int = 20, wins: bool = False, user: str | None = None) -> list[Event]:
+        """What changed a confidence, newest first. `wins` adds the turns that were merely won."""
+        return self._knowledge.learning.events(self._user(user), limit, wins=wins)
+
+    def beliefs(self, kind: Kind, *, limit: int = 20, user: str | None = None) -> list[Belief]:
+        """The learned confidences of facts, wordings or names, strongest first."""
+        return self._knowledge.learning.beliefs(kind, self._user(user), limit)
+
+    def undo(self, event: str, *, user: str | None = None) -> None:
+        self._knowledge.learning.undo(event, self._user(user))
+
+    def glossary(self) -> dict[str, str]:
+        return dict(self._knowledge.view(EVERYONE).snapshot.terms)
+
+    def define(self, phrase: str, meaning: str | None) -> None:
+        """Read a phrase as a label, type, property, name or other words. None removes the term."""
+        for what, text in (("A glossary phrase", phrase), ("A meaning", meaning)):
+            if text is not None and not fold(_short(what, text)):
+                raise UserError(f"{what} needs a letter or a digit.")
+        self._knowledge.learning.define(phrase.strip(), meaning and meaning.strip())
+
+    def suggest(self, count: int = 6) -> list[str]:
+        """Questions that Clew reads rightly and can answer on this graph."""
+        from clew.agent.suggesting import suggestions
+
+        return suggestions(self._knowledge.view(self.settings.user), count)
+
+    def load(
+        self, *paths: str | Path, replace: bool = False, allow_shared: bool = False
+    ) -> LoadReport:
+        """Add graph files to the space; with `replace`, make it hold nothing else."""
+        from clew.agent.readers import read_graph
+        from clew.graph_store.loading import load
+
+        if not paths:
+            raise UserError("Give at least one file to load.")
+        data = read_graph(paths)
+        return load(
+            self._knowledge.space,
+            data,
+            replace=replace,
+            allow_shared=allow_shared,
+            community_size=self.settings.community_size,
+            progress=self._progress,
+        )
+
+    def attach(
+        self,
+        *,
+        names: Mapping[str, Sequence[str]] | None = None,
+        keys: Mapping[str, str] | None = None,
+        exclude_labels: Iterable[str] = (),
+        exclude_properties: Iterable[str] = (),
+        reset: bool = False,
+    ) -> AttachReport:
+        """Adopt the graph that the database holds. The options add to earlier ones unless `reset`."""
+        from clew.graph_store.attaching import attach
+
+        return attach(
+            self._knowledge.space,
+            names=names,
+            keys=keys,
+            exclude_labels=exclude_labels,
+            exclude_properties=exclude_properties,
+            reset=reset,
+            community_size=self.settings.community_size,
+            progress=self._progress,
+        )
+
+    def detach(self) -> None:
+        """Remove all that Clew added for this attached space, with what it learned."""
+        from clew.graph_store.attaching import detach
+
+        detach(self._knowledge.space)
+        self._known = None
+
+    def spaces(self) -> list[SpaceInfo]:
+        return self._store.spaces()
+
+    def drop_space(self, name: str) -> None:
+        """Remove a space with what was loaded into it and learned on it."""
+        self._store.drop(name)
+        self._known = None
+
+    def stats(self) -> Stats:
+        return self._knowledge.space.stats()
+
+    def communities(self, *, level: int | None = None, limit: int | None = None) -> list[Community]:
+        self._knowledge.space.refresh()
+        return self._knowledge.space.communities.list(level, limit)
+
+    def community(self, id: int) -> Community:
+        self._knowledge.space.refresh()
+        return self._knowledge.space.communities.show(id)
+
+    def cypher(self, query: str, *, records: bool = False) -> list[dict[str, Any]]:
+        """Run a read-only query. It sees the whole database, whatever the space or user."""
+        connection = self._store.records if records else self._store.domain
+        return connection.read_guarded(query, timeout=self.settings.query_seconds)
+
+    def close(self) -> None:
+        """Close the connections. A managed server runs on until it has been idle for a while."""
+        with self._lock:
+            if self._opened:
+                self._opened.domain.close()
+                self._opened.records.close()
+            self._opened = self._known = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @property
+    def _store(self) -> Store:
+        with self._lock:
+            self._opened = self._opened or open_store(self.settings, self._progress)
+            return self._opened
+
+    @property
+    def _knowledge(self) -> Knowledge:
+        with self._lock:
+            self._known = self._known or Knowledge(self.settings, self._store.space(self.settings.space))
+            return self._known
+
+    def _user(self, user: str | None) -> str:
+        return _short("A user's name", self.settings.user if user is None else user)
+
+
+def _short(what: str, text: str) -> str:
+    if not 0 < len(text) <= MAX_LABEL or not text.isprintable():
+        raise UserError(f"{what} is 1 to {MAX_LABEL} printable characters.")
+    return text

@@ -1,0 +1,88 @@
+"""From a question's text to its readings, ranked by the parser and by what was learned."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from clew.agent.knowledge import View
+from clew.agent.language.features import MAX_WORDS
+from clew.agent.language.glossary import reword
+from clew.agent.language.linking import link
+from clew.agent.language.mentions import Question
+from clew.agent.language.parser import Parser, Shape
+from clew.agent.language.readings import Reading, phrase_of, readings_of, swapped
+from clew.agent.language.words import split
+from clew.agent.learning.policy import Meaning
+from clew.cypher.catalog import Catalog
+from clew.cypher.describe import describe
+from clew.graph_store.errors import UserError
+
+MAX_CHARACTERS = 2_000
+NOTHING = "something that the graph does not hold"
+USUAL_SEARCH = 8, 7.0
+WIDE_SEARCH = 64, 18.0
+"""The drafts kept at each step of the parser's search, and how far they may trail, in nats."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    reading: Reading
+    meaning: Meaning
+    score: float
+    """In log space."""
+
+    def said(self, catalog: Catalog) -> str:
+        return describe(self.reading.plan, catalog) if self.reading.plan else NOTHING
+
+    def described(self, catalog: Catalog) -> Meaning:
+        """Its meaning, with the English that a stored wording carries."""
+        blanks = {node: replace(node, name="@") for _, node in self.reading.names}
+        plan = self.reading.plan and swapped(self.reading.plan, blanks)
+        return replace(self.meaning, text=describe(plan, catalog) if plan else NOTHING)
+
+
+def checked(text: str) -> str:
+    """The question as it is read, or the reason why it is refused."""
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"A question has at most {MAX_CHARACTERS:,} characters, not {len(text):,}.")
+    text = " ".join(text.encode(errors="replace").decode().split())
+    words = split(text)
+    if not any(word.folded for word in words):
+        raise UserError("The question is empty.")
+    if len(words) > MAX_WORDS:
+        raise UserError(f"A question has at most {MAX_WORDS} words and marks, not {len(words)}.")
+    return text
+
+
+def extracted(text: str, view: View) -> tuple[Question, tuple[tuple[str, str], ...]]:
+    """The question with its mentions linked, and the glossary's terms that applied to it."""
+    assert view.focus is not None
+    question = link(text, view.space, view.focus.stems)
+    reworded = reword(question, view.snapshot.terms, view.space.catalog)
+    if reworded.applied:
+        question = link(checked(reworded.text), view.space, view.focus.stems)
+    return question, reworded.applied
+
+
+def parser_for(question: Question, view: View) -> Parser:
+    assert view.focus is not None
+    return Parser(question, view.focus.on(question), view.settings.max_hops)
+
+
+def candidates(
+    parser: Parser, view: View, search: tuple[int, float] = USUAL_SEARCH, shapes: Iterable[Shape] = ()
+) -> list[Candidate]:
+    """Best first. One of them is always the reading that the graph cannot answer."""
+    question = parser.question
+    sure = [mention for mention in question.mentions if mention.sure]
+    named = [[mention] for mention in question.mentions if mention.nodes]
+    phrases = [phrase_of(question, used) for used in ([sure] if sure else [[], *named])]
+    parses = parser.search(*search, [*view.policy.shapes(phrases), *shapes])
+    found = []
+    for reading in readings_of(parser, parses):
+        names = tuple((mention, node.key, node.name) for mention, node in reading.names)
+        meaning = Meaning(reading.phrase, reading.shape, names, reading.prior)
+        habits = (view.held(b.kind, b.subject, b.object) for b in meaning.beliefs(view.user))
+        habit = max((belief.habit for held in habits for belief in held), default=0.0)
+        meaning = replace(meaning, prior=meaning.prior + habit)
+        found.append(Candidate(reading, meaning, view.policy.score(meaning)))
+    return sorted(found, key=lambda candidate: -candidate.score)

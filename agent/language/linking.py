@@ -1,0 +1,220 @@
+"""Finds what a question names: the graph's nodes and values, numbers, dates and quotations."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import groupby
+
+from clew.agent.language.lexicon import lexicon
+from clew.agent.language.literals import find_literals
+from clew.agent.language.mentions import Holder, Mention, Question
+from clew.agent.language.spelling import alignments
+from clew.agent.language.words import split, stem
+from clew.graph_store.names import NameHit
+from clew.graph_store.space import Space
+
+LONGEST_NAME = 16
+"""In words. A longer name is still found by its parts."""
+MAX_NAMESAKES = 8
+MAX_STRETCHES = 10
+_LEAST_QUALITY = 0.66
+_SLACK = 0.13
+"""A stretch keeps the candidates whose quality is within this of its best."""
+_NATIONALITY = ("an", "ish", "ese", "ch", "ss", "ek", "ic", "i")
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    start: int
+    end: int
+    hit: NameHit
+    quality: float
+
+
+def link(text: str, space: Space, schema_stems: frozenset[str]) -> Question:
+    """`schema_stems` are the schema's own words, which are seldom meant as names."""
+    return _Linker(text, space, schema_stems).question()
+
+
+class _Linker:
+    def __init__(self, text: str, space: Space, schema_stems: frozenset[str]) -> None:
+        self._space, self._schema_stems = space, schema_stems
+        self._bare = Question(text, split(text), ())
+        self._words = words = self._bare.words
+        self._spelt = [index for index, word in enumerate(words) if word.folded]
+        self._capitals = {
+            index
+            for index, word in enumerate(words)
+            if index and word.text[0].isupper() and word.text != "I"
+            if words[index - 1].text not in ".?!" or word.is_content
+        }
+        if all(words[index].text[0].isupper() for index in self._spelt) and len(self._spelt) > 3:
+            self._capitals = set()
+
+    def question(self) -> Question:
+        candidates = list(self._exact())
+        covered = {i for c in candidates if self._is_sure(c) for i in range(c.start, c.end)}
+        named = {i for c in candidates if c.quality > 0.9 for i in range(c.start, c.end)}
+        odd = [i for i in self._spelt if self._is_name_like(i)]
+        if not covered or set(odd) - named or set(odd) & (self._capitals - covered):
+            candidates += self._similar()
+        mentions = self._mentions(self._stretches(candidates))
+        sure = [mention for mention in mentions if mention.sure]
+        for literal in find_literals(self._bare.text, self._words, date.today()):
+            length = literal.end - literal.start
+            if not any(literal.overlaps(m) and length < m.end - m.start for m in sure):
+                mentions.append(literal)
+        return replace(self._bare, mentions=tuple(sorted(mentions, key=lambda m: (m.start, m.end))))
+
+    def _is_schema_word(self, index: int) -> bool:
+        return stem(self._words[index].folded) in self._schema_stems
+
+    def _is_name_like(self, index: int) -> bool:
+        word = self._words[index]
+        if not word.is_content or self._is_schema_word(index) or word.folded.isdigit():
+            return False
+        if self._capitals and index:
+            return index in self._capitals or not lexicon().is_word(word.folded)
+        return not lexicon().is_common(word.folded) and not lexicon().is_common(stem(word.folded))
+
+    def _exact(self) -> Iterator[_Candidate]:
+        phrases: dict[str, list[tuple[int, int, float]]] = {}
+        for at, start in enumerate(self._spelt):
+            said: list[str] = []
+            for last in self._spelt[at : at + LONGEST_NAME]:
+                said.append(self._words[last].folded)
+                for phrase, quality in self._forms(said, last):
+                    phrases.setdefault(phrase, []).append((start, last + 1, quality))
+        for hit in self._space.names.exact(phrases):
+            for start, end, quality in phrases[hit.folded]:
+                start, end = self._with_punctuation(start, end, hit.text)
+                yield _Candidate(start, end, hit, quality * self._fidelity(start, end, hit))
+
+    def _forms(self, said: list[str], last: int) -> Iterator[tuple[str, float]]:
+        phrase, word = " ".join(said), said[-1]
+        yield phrase, 1.0
+        if len(said) > 3 or not self._words[last].is_content:
+            return
+        if len(said) > 1:
+            yield "".join(said), 0.93
+        if word.isalpha() and len(word) > 3:
+            plural = phrase.endswith("s")
+            others = (phrase[:-1], phrase[:-2], phrase[:-3] + "y") if plural else (phrase + "s",)
+            yield from ((other, 0.9) for other in others[: 1 + word.endswith("es") + word.endswith("ies")])
+        if len(said) == 1 and len(word) > 3 and word.endswith(_NATIONALITY):
+            yield from ((other, 0.86) for other in lexicon().relatives(word) if other != word)
+
+    def _with_punctuation(self, start: int, end: int, name: str) -> tuple[int, int]:
+        """Takes in the marks that the name begins or ends with."""
+        words = self._words
+        while end < len(words) and not words[end].folded and self._bare.span(start, end + 1) in name:
+            end += 1
+        while start and not words[start - 1].folded and self._bare.span(start - 1, end) in name:
+            start -= 1
+        return start, end
+
+    def _fidelity(self, start: int, end: int, hit: NameHit) -> float:
+        said, stored = self._bare.span(start, end), hit.text.replace("_", " ")
+        if unicodedata.normalize("NFC", said) == stored:
+            return 1.0
+        if self._capitals and said.islower() and not stored.islower():
+            return 0.92
+        return 0.97 if said.casefold() == stored.casefold() else 0.95
+
+    def _similar(self) -> Iterator[_Candidate]:
+        words, spelt = self._words, self._spelt
+        wanted = [words[i].folded for i in spelt if words[i].is_content and not self._is_schema_word(i)]
+        said = [words[index].folded for index in spelt]
+        for hit in self._space.names.similar(wanted):
+            for found in alignments(said, hit.folded.split()):
+                run = spelt[found.start : found.end]
+                content = [i for i in run if words[i].is_content and not self._is_schema_word(i)]
+                telling = any(map(self._is_name_like, run)) or len(content) > 1
+                # "Ada Smith" does not name Ada Jones.
+                rivals = [run[0] - 1] * found.short_before + [run[-1] + 1] * found.short_after
+                if any(self._is_rival(index) for index in rivals) or not content:
+                    continue
+                whole = not found.short_before and not found.short_after
+                if telling or (hit.key and not whole and hit.folded.endswith(" ".join(said[found.start : found.end]))):
+                    yield _Candidate(run[0], run[-1] + 1, hit, found.quality * (1 if telling else 0.88))
+
+    def _is_rival(self, index: int) -> bool:
+        if not 0 <= index < len(self._words):
+            return False
+        word = self._words[index]
+        if index in self._capitals or word.folded.isdigit():
+            return word.is_content and not self._is_schema_word(index)
+        return self._is_name_like(index) and not lexicon().is_word(word.folded)
+
+    def _is_sure(self, candidate: _Candidate) -> bool:
+        """Whether the words cannot also be read as plain English."""
+        inside = [i for i in range(candidate.start, candidate.end) if self._words[i].folded]
+        if not candidate.hit.key or candidate.quality < 0.8:
+            return False
+        if candidate.quality == 1 and self._capitals.intersection(inside):
+            return len(inside) > 1 or not self._is_schema_word(inside[0])
+        content = [i for i in inside if self._words[i].is_content and not self._is_schema_word(i)]
+        if len(inside) == 1:
+            word = self._words[inside[0]].folded
+            return bool(content) and word.isalpha() and (inside[0] in self._capitals or not lexicon().is_word(word))
+        return any(map(self._is_name_like, inside)) or (len(content) > 1 and not self._capitals)
+
+    def _stretches(self, candidates: Iterable[_Candidate]) -> list[tuple[list[_Candidate], bool]]:
+        """The candidates by stretch, best first, and whether each stretch is surely a name."""
+        groups = []
+        ordered = sorted(candidates, key=lambda c: (c.start, c.end, -c.quality, -c.hit.degree))
+        for _, same in groupby(ordered, key=lambda c: (c.start, c.end)):
+            best, *rest = same
+            slack = 0.05 if best.quality > 0.9 else _SLACK
+            if best.quality >= _LEAST_QUALITY:
+                groups.append([best, *(c for c in rest if c.quality >= best.quality - slack - 1e-6)])
+        kept: list[tuple[list[_Candidate], bool]] = []
+        for group in sorted(groups, key=lambda group: -self._weight(group[0])):
+            first = group[0]
+            crossed = [(g[0], sure) for g, sure in kept if g[0].start < first.end and first.start < g[0].end]
+            plain = not any(w.is_content for w in self._words[first.start : first.end])
+            sure = not crossed and any(map(self._is_sure, group))
+            if any(was_sure or other.quality > first.quality + 0.05 for other, was_sure in crossed):
+                continue
+            if sure or not plain or (not kept and first.end > self._spelt[-1]):
+                kept.append((group, sure))
+        return kept[:MAX_STRETCHES]
+
+    def _weight(self, candidate: _Candidate) -> float:
+        inside = range(candidate.start, candidate.end)
+        size = sum(
+            1.0 if index in self._capitals or self._is_name_like(index) else
+            0.6 if self._words[index].is_content else 0.3
+            for index in inside
+            if self._words[index].folded
+        )
+        return size * candidate.quality**2
+
+    def _mentions(self, stretches: Sequence[tuple[list[_Candidate], bool]]) -> list[Mention]:
+        by_label: list[tuple[dict[str, dict[str, float]], list[_Candidate], bool]] = []
+        for group, sure in stretches:
+            labels: dict[str, dict[str, float]] = {}
+            for candidate in group:
+                for label in candidate.hit.labels:
+                    keys = labels.setdefault(label, {})
+                    if candidate.hit.key and len(keys) < MAX_NAMESAKES:
+                        keys.setdefault(candidate.hit.key, candidate.quality)
+            by_label.append((labels, group, sure))
+        wanted = {key for labels, _, _ in by_label for keys in labels.values() for key in keys}
+        nodes = {node.key: node for node in self._space.nodes.resolve(sorted(wanted))}
+        mentions = []
+        for labels, group, sure in by_label:
+            start, end = group[0].start, group[0].end
+            blank = Mention("node", start, end, self._bare.span(start, end))
+            for label, keys in labels.items():
+                if found := [(nodes[key], quality) for key, quality in keys.items() if key in nodes]:
+                    (node, quality), *others = found
+                    mentions.append(
+                        replace(blank, quality=quality, sure=sure, label=label, nodes=(node,), namesakes=tuple(others))
+                    )
+            values = [c for c in group if c.hit.owner is not None]
+            if values:
+                holders = (Holder(c.hit.owner or "", c.hit.property or "", c.hit.text) for c in values)
+                mentions.append(replace(blank, kind="value", quality=values[0].quality, holders=tuple(holders)))
+        return mentions

@@ -1,0 +1,120 @@
+"""Readings: parses with their nodes chosen, scored by how much of the question they explain."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, is_dataclass, replace
+from itertools import islice, product
+from typing import Any, TypeVar, cast
+
+from clew.agent.language.mentions import Mention, Question
+from clew.agent.language.parser import Parse, Parser, Shape
+from clew.agent.language.tags import Tag
+from clew.cypher.plan import Node, Plan
+from clew.graph_store.folding import fold
+
+SHARPNESS = 0.7
+"""Scales the parser's log probabilities, which are too sure of themselves on a new graph."""
+_KNEE, _TAIL = 6.0, 0.3
+"""Past the knee a parse's cost grows slowly: the model cannot tell the unlikely from the absurd."""
+_MISSPELLING = 8.0
+_UNUSED_NAME = 4.0
+_MAX_VARIANTS = 8
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Reading:
+    plan: Plan | None
+    """None says that the graph has no place for what is asked."""
+    phrase: str
+    """The question, with `@` for each name or value that the plan takes up."""
+    shape: Shape
+    names: tuple[tuple[str, Node], ...]
+    """Each mention of a node, folded, with the node that it is taken to mean."""
+    prior: float
+    """The log score before anything learned is added."""
+    unexplained: tuple[str, ...] = ()
+    """The names, values and conditions in the question that the plan leaves out."""
+    quality: float = 1.0
+    """Of its worst-spelt mention."""
+
+
+def readings_of(parser: Parser, parses: Iterable[Parse]) -> list[Reading]:
+    readings: dict[object, Reading] = {}
+    for parse in parses:
+        for reading in _variants(parser, parse):
+            readings.setdefault((reading.plan, reading.phrase), reading)
+    return list(readings.values())
+
+
+def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
+    question = parser.question
+    cost = -SHARPNESS * parse.log_probability
+    cost = min(cost, _KNEE) + _TAIL * max(cost - _KNEE, 0)
+    if parse.plan is None:
+        sure = [mention for mention in question.mentions if mention.sure]
+        yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
+        return
+    left_out, unexplained = _unexplained(parser, parse)
+    named = [mention for mention in parse.used if mention.nodes]
+    values = [mention.quality for mention in parse.used if not mention.nodes]
+    options = [((m.nodes[0], m.quality), *m.namesakes) for m in named]
+    phrase = phrase_of(question, parse.used)
+    for rank, chosen in enumerate(islice(product(*options), _MAX_VARIANTS)):
+        pairs = list(zip(named, chosen, strict=True))
+        qualities = [*values, *(quality for _, quality in chosen)]
+        misspelt = _MISSPELLING * sum(max(0.95 - quality, 0) + (quality < 1) / 30 for quality in qualities)
+        yield Reading(
+            swapped(parse.plan, {m.nodes[0]: node for m, (node, _) in pairs}) if rank else parse.plan,
+            phrase,
+            parse.shape,
+            tuple((fold(mention.text), node) for mention, (node, _) in pairs),
+            -cost - left_out - misspelt - 0.01 * rank,
+            unexplained,
+            min(qualities, default=1.0),
+        )
+
+
+def _unexplained(parser: Parser, parse: Parse) -> tuple[float, tuple[str, ...]]:
+    """The cost of what the parse leaves out, and its words."""
+    question = parser.question
+    taken = {index for m in parse.used for index in range(m.start, m.end)}.union(parse.quoted)
+    certain = {index for m in question.mentions if m.sure for index in range(m.start, m.end)}
+    doubts = {
+        index: max(float(1 - parser.tags[index, Tag.PLAIN]), (index in certain) * 0.99)
+        for index, word in enumerate(question.words)
+        if index not in taken and (word.is_content or index in certain)
+    }
+    stretches = runs([index for index, doubt in doubts.items() if doubt > 0.5])
+    worst = max(doubts.values(), default=0.0)
+    cost = min(-SHARPNESS * math.log(max(1 - worst, 1e-6)), _UNUSED_NAME)
+    cost += _UNUSED_NAME / 2 * max(len(stretches) - 1, 0)
+    return cost, tuple(question.span(*stretch) for stretch in stretches)
+
+
+def runs(indexes: Iterable[int]) -> list[tuple[int, int]]:
+    """Rising indexes as stretches, each from its first to just past its last."""
+    found: list[tuple[int, int]] = []
+    for index in indexes:
+        start = found.pop()[0] if found and found[-1][1] == index else index
+        found.append((start, index + 1))
+    return found
+
+
+def phrase_of(question: Question, used: Iterable[Mention]) -> str:
+    words = [word.folded for word in question.words]
+    for mention in used:
+        words[mention.start : mention.end] = ["@"] + [""] * (mention.end - mention.start - 1)
+    return " ".join(filter(None, words))
+
+
+def swapped(value: _T, nodes: dict[Node, Node]) -> _T:
+    """A plan, or any part of one, with some of its nodes replaced."""
+    part: Any = value
+    if isinstance(part, Node):
+        part = nodes.get(part, part)
+    elif isinstance(part, tuple):
+        part = tuple(swapped(item, nodes) for item in part)
+    elif is_dataclass(part) and not isinstance(part, type):
+        part = replace(part, **{f.name: swapped(getattr(part, f.name), nodes) for f in fields(part)})
+    return cast(_T, part)

@@ -1,0 +1,1 @@
+"""Learning from turns and feedback: what it changes, and how that ranks readings."""

@@ -1,0 +1,121 @@
+"""Learning from answers: find the reading that gives them, and put it above those that do not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from clew.agent.comparing import normal, overlap
+from clew.agent.interpreting import (
+    USUAL_SEARCH,
+    WIDE_SEARCH,
+    Candidate,
+    candidates,
+    extracted,
+    parser_for,
+)
+from clew.agent.knowledge import View
+from clew.agent.language.parser import Shape
+from clew.agent.learning.chains import chains
+from clew.agent.learning.policy import Meaning, Policy
+from clew.agent.workflow.decomposition import decompose
+from clew.agent.workflow.scheduling import solve
+from clew.graph_store.beliefs import Belief
+from clew.graph_store.folding import fold
+
+MARGIN = 4.0
+"""How far, in log odds, a reading that a user vouched for is put above each rival."""
+LEAST_FIT = 0.5
+MAX_RUNS = 120
+"""Readings run in the search for one that gives the answers."""
+_RIVALS = 8
+
+
+class Lesson:
+    """A question with the answers that it should get; none means that it should get `unknown`.
+
+    Unless they are `complete`, the answers may be only some of the right ones.
+    """
+
+    def __init__(self, text: str, answers: Sequence[str], view: View, *, complete: bool) -> None:
+        self.text, self._answers, self._complete = text, answers, complete
+        self._view = view
+        self._question = extracted(text, view)[0]
+        self._candidates: dict[object, Candidate] = {}
+        self._fits: dict[object, float] = {}
+        self._tried: set[Shape] = set()
+        self._widened = False
+        self.best: Candidate | None = None
+        """The reading that gives the answers, once `study` has found one."""
+
+    def study(self, policy: Policy, user: str) -> list[Belief]:
+        """Changes the policy as little as the lesson needs, and returns the changes."""
+        view = replace(self._view, policy=policy, _outcomes={})
+        phrases = {each.meaning.phrase for each in self._candidates.values()}
+        if not phrases or not self._tried.issuperset(policy.shapes(phrases)):
+            self._propose(view, USUAL_SEARCH, policy.shapes(phrases))
+        self.best = self._explanation(view, _RIVALS)
+        if not self._widened and (self.best is None or self._fit(self.best, view) < 1):
+            self._widened = True
+            self._propose(view, WIDE_SEARCH, None)
+        self.best = self._explanation(view, MAX_RUNS)
+        if self.best is None:
+            return []
+        catalog, needed = view.space.catalog, self._fit(self.best, view)
+        better, changes = self.best.described(catalog), []
+        for _ in range(_RIVALS):
+            rival = next((c for c in self._close(view, better) if self._fit(c, view) < needed), None)
+            if rival is None or not (made := policy.separate(better, rival.described(catalog), MARGIN, user)):
+                break
+            changes += made
+        return changes
+
+    def _propose(self, view: View, search: tuple[int, float], shapes: list[Shape] | None) -> None:
+        parser = parser_for(self._question, view)
+        if shapes is None:
+            hits = view.space.names.exact(map(fold, self._answers[:20]))
+            ends = {label for hit in hits for label in hit.labels}
+            walks = (self._question, parser.schema)
+            shapes = chains(*walks, ends, view.settings.max_hops) if ends else []
+            if not ends or len(self._answers) == 1:
+                shapes += chains(*walks, (), min(view.settings.max_hops, 2 - bool(ends)))
+        self._tried.update(shapes)
+        for found in candidates(parser, view, search, shapes):
+            self._candidates.setdefault(_key(found), found)
+            self._tried.add(found.meaning.shape)
+
+    def _ranked(self, view: View) -> list[Candidate]:
+        return sorted(self._candidates.values(), key=lambda c: -view.policy.score(c.meaning))
+
+    def _close(self, view: View, better: Meaning) -> Iterator[Candidate]:
+        least = view.policy.score(better) - MARGIN
+        return (c for c in self._ranked(view)[:MAX_RUNS] if view.policy.score(c.meaning) > least)
+
+    def _explanation(self, view: View, runs: int) -> Candidate | None:
+        """The likeliest reading that fits exactly; failing that, the one that fits best."""
+        best, best_fit = None, LEAST_FIT - 1e-9
+        for candidate in self._ranked(view):
+            runs -= _key(candidate) not in self._fits
+            if runs < 0 or best_fit == 1:
+                break
+            if (fit := self._fit(candidate, view)) > best_fit:
+                best, best_fit = candidate, fit
+        return best
+
+    def _fit(self, candidate: Candidate, view: View) -> float:
+        key, plan = _key(candidate), candidate.reading.plan
+        if key not in self._fits:
+            outcome = solve(decompose(plan), view.run).outcome if plan else None
+            names = outcome.names if outcome else ()
+            self._fits[key] = overlap(names, self._answers)
+            if not self._complete and self._answers and self._fits[key] < 1:
+                self._fits[key] = self._part_fit(names, candidate)
+        return self._fits[key]
+
+    def _part_fit(self, names: Sequence[str], candidate: Candidate) -> float:
+        """Among readings that hold every answer given, few other answers and likelihood count."""
+        if not set(map(normal, self._answers)) <= set(map(normal, names)):
+            return 0.0
+        return LEAST_FIT + 0.4 * overlap(names, self._answers)
+
+
+def _key(candidate: Candidate) -> object:
+    return candidate.reading.plan, candidate.reading.phrase

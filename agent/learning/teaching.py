@@ -1,0 +1,51 @@
+"""Teaching: questions with their answers, in bulk, for everyone in a space."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from clew.agent.knowledge import View
+from clew.agent.learning.lessons import Lesson
+from clew.graph_store.beliefs import EVERYONE, Belief
+from clew.graph_store.learning import Event
+from clew.graph_store.progress import Progress
+
+PASSES = 4
+"""One lesson's change can unsettle another's, so they are gone over again."""
+
+
+@dataclass(frozen=True)
+class Example:
+    question: str
+    answers: tuple[str, ...]
+    """All of them. None at all says that the graph cannot answer the question."""
+
+
+@dataclass(frozen=True)
+class Taught:
+    explained: int
+    unexplained: tuple[str, ...]
+    """The questions for which no plan gave the answers. Nothing was learned from them."""
+    event: str | None
+    """For undoing it. None if there was nothing new to learn."""
+
+
+def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught:
+    policy, lessons = view.own_policy(), []
+    changes: list[Belief] = []
+    for done, example in enumerate(examples):
+        progress("Finding the plans", done, len(examples))
+        lessons.append(Lesson(example.question, example.answers, view, complete=True))
+        changes += lessons[-1].study(policy, EVERYONE)
+    progress("Finding the plans", len(examples), len(examples))
+    for number in range(1, PASSES):
+        before = len(changes)
+        for lesson in Random(number).sample(lessons, len(lessons)):
+            changes += lesson.study(policy, EVERYONE)
+        progress("Going over them", number, PASSES - 1)
+        if len(changes) == before:
+            break
+    unexplained = tuple(lesson.text for lesson in lessons if lesson.best is None)
+    event = Event("teach", EVERYONE, f"{len(examples):,} examples")
+    view.learning.write([(event, changes)])
+    return Taught(len(lessons) - len(unexplained), unexplained, event.id if changes else None)

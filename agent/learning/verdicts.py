@@ -1,0 +1,124 @@
+"""A user's verdict on a turn, turned into changes of confidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
+
+from clew.agent.knowledge import View
+from clew.agent.learning.lessons import MARGIN, Lesson
+from clew.agent.learning.policy import Meaning
+from clew.agent.results import Result
+from clew.graph_store.beliefs import Belief
+from clew.graph_store.errors import UserError
+from clew.graph_store.learning import Cause, Event
+from clew.graph_store.turns import TurnRecord
+
+VOUCHED = 1.5
+"""The weight of a fact, wording or name that a user called right."""
+REFUTED = -6.0
+"""The weight of a fact that a user called wrong."""
+
+
+@dataclass(frozen=True)
+class Memo:
+    """What is kept with a turn so that feedback can act on it."""
+
+    meanings: dict[int, Meaning]
+    """By the reading's number."""
+    facts: tuple[Belief, ...]
+
+    def to_json(self) -> str:
+        return _MEMO.dump_json(self).decode()
+
+
+_MEMO = TypeAdapter(Memo)
+
+
+@dataclass(frozen=True)
+class Feedback:
+    text: str
+    event: str | None
+    """For undoing it. None if nothing had to change."""
+
+
+class Verdict:
+    """Each verdict makes a state of affairs hold, so giving it twice changes nothing more."""
+
+    def __init__(self, turn: TurnRecord, view: View) -> None:
+        self._turn, self._view, self._policy = turn, view, view.own_policy()
+        self._result = Result.model_validate_json(turn.result)
+        self._memo = _MEMO.validate_json(turn.readings)
+        if not self._memo.meanings or view.focus is None:
+            raise UserError(f"Turn {turn.id} was asked of an empty space: there is nothing to judge.")
+        self._leading = [i.number for i in self._result.interpretations if i.fate in ("chosen", "agrees")]
+
+    def right(self) -> Feedback:
+        changes = self._prefer(self._leading[0], self._leading)
+        changes += self._set_facts(self._memo.facts, VOUCHED)
+        return self._store("right", changes, f"It does mean {self._said(self._leading[0])}.")
+
+    def wrong(self) -> Feedback:
+        policy, meanings = self._policy, self._memo.meanings
+        rivals = [number for number in meanings if number not in self._leading]
+        changes: list[Belief] = []
+        if rivals:
+            next_best = max((meanings[number] for number in rivals), key=policy.score)
+            for number in self._leading:
+                changes += policy.demote(meanings[number], next_best, MARGIN, self._view.user)
+        return self._store("wrong", changes, f"It does not mean {self._said(self._leading[0])}.")
+
+    def reading(self, number: int) -> Feedback:
+        if number not in self._memo.meanings:
+            listed = ", ".join(map(str, sorted(self._memo.meanings)))
+            raise UserError(f"Turn {self._turn.id} has no reading {number}. It lists {listed}.")
+        changes = self._prefer(number, self._leading if number in self._leading else [number])
+        return self._store("reading", changes, f"It means {self._said(number)}.")
+
+    def answers(self, answers: Sequence[str]) -> Feedback:
+        lesson = Lesson(self._turn.question, answers, self._view, complete=False)
+        changes = lesson.study(self._policy, self._view.user)
+        if lesson.best is None:
+            raise UserError(
+                f"No reading of that question leads to {', '.join(answers)}, so nothing was "
+                "learned. Check that the graph holds it under that name, or just mark the turn wrong."
+            )
+        changes += self._vouch(lesson.best.described(self._view.space.catalog), changes)
+        return self._store("answer", changes, f"It means {lesson.best.said(self._view.space.catalog)}.")
+
+    def fact(self, id: str) -> Feedback:
+        facts = [fact for fact in self._memo.facts if fact.short_id == id]
+        if not facts:
+            raise UserError(f"The evidence of turn {self._turn.id} has no fact {id!r}.")
+        text = f"Your answers will no longer rest on: {facts[0].text}."
+        return self._store("fact", self._set_facts(facts, REFUTED), text)
+
+    def _said(self, number: int) -> str:
+        return next(each.text for each in self._result.interpretations if each.number == number)
+
+    def _prefer(self, number: int, allies: Sequence[int]) -> list[Belief]:
+        meanings, changes = self._memo.meanings, []
+        rivals = [meaning for other, meaning in meanings.items() if other not in allies]
+        for rival in sorted(rivals, key=self._policy.score, reverse=True):
+            changes += self._policy.separate(meanings[number], rival, MARGIN, self._view.user)
+        return changes + self._vouch(meanings[number], changes)
+
+    def _vouch(self, meaning: Meaning, made: Sequence[Belief]) -> list[Belief]:
+        """Even a reading that needed no help is recorded as one that the user confirmed."""
+        changes = []
+        for belief in meaning.beliefs(self._view.user):
+            own = self._view.snapshot.beliefs.get(belief.key, belief).weight
+            own += sum(change.weight for change in made if change.key == belief.key)
+            if own < VOUCHED - 1e-3:
+                changes.append(replace(belief, weight=VOUCHED - own))
+        return changes
+
+    def _set_facts(self, facts: Sequence[Belief], weight: float) -> list[Belief]:
+        stored = self._view.learning.facts(facts)
+        gaps = ((f, weight - (stored[f.key].weight if f.key in stored else 0)) for f in facts)
+        return [replace(fact, weight=gap, wins=0) for fact, gap in gaps if abs(gap) > 1e-3]
+
+    def _store(self, cause: Cause, changes: list[Belief], text: str) -> Feedback:
+        event = Event(cause, self._view.user, f"{self._turn.question} {text}", self._turn.id)
+        self._view.learning.write([(event, changes)])
+        return Feedback(text, event.id if changes else None)

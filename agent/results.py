@@ -1,0 +1,107 @@
+"""What a turn returns."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Status = Literal["answered", "clarify", "unknown", "noted"]
+Fate = Literal["chosen", "agrees", "outscored", "empty", "pruned"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Answer(_Frozen):
+    name: str
+    key: str | None = None
+    labels: tuple[str, ...] = ()
+
+
+class Fact(_Frozen):
+    id: str
+    """For feedback on this fact."""
+    start: Answer
+    type: str
+    end: Answer
+    properties: dict[str, JsonValue] = {}
+    confidence: float
+    source: str
+
+
+class Value(_Frozen):
+    """A property that was read, or a figure that was worked out, for a node."""
+
+    node: Answer
+    property: str
+    value: JsonValue
+
+
+class Evidence(_Frozen):
+    """What stands behind one answer. Facts run from the named nodes towards it."""
+
+    answer: str
+    facts: tuple[Fact, ...] = ()
+    values: tuple[Value, ...] = ()
+
+
+class Interpretation(_Frozen):
+    number: int
+    """For feedback on this reading."""
+    text: str
+    probability: float
+    fate: Fate
+    answers: tuple[str, ...] = ()
+    """The first few, if the reading was run."""
+
+
+class SelectedCommunity(_Frozen):
+    id: int
+    score: float
+    description: str
+    why: str
+
+
+class Step(_Frozen):
+    """One entry of the trace. A step of `explore` is a sub-question, its query and the result."""
+
+    stage: str
+    thought: str
+    action: str = ""
+    observation: str = ""
+    reading: int | None = None
+    results: int | None = None
+    duplicates: int | None = None
+    ms: float | None = None
+
+
+class Passage(_Frozen):
+    id: str
+
+
+class Usage(_Frozen):
+    ms: float = 0.0
+    db_queries: int = 0
+    llm_calls: int = 0
+    tokens: int = 0
+
+
+class Result(_Frozen):
+    turn: str
+    question: str
+    status: Status
+    text: str
+    answers: tuple[Answer, ...] = ()
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[JsonValue, ...], ...] = ()
+    truncated: bool = False
+    warnings: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    confidence: float = 0.0
+    evidence: tuple[Evidence, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    cypher: str | None = None
+    interpretations: tuple[Interpretation, ...] = ()
+    communities: tuple[SelectedCommunity, ...] = ()
+    steps: tuple[Step, ...] = ()
+    usage: Usage = Usage()

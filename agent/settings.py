@@ -1,0 +1,67 @@
+"""Clew's settings. An argument outranks a variable, which outranks `settings.toml` in the home."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
+from clew.graph_store.errors import UserError
+
+FILE = "settings.toml"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    home: Path
+    space: str = "default"
+    user: str = Field("default", min_length=1, max_length=200)
+    neo4j_uri: str | None = None
+    neo4j_username: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    neo4j_database: str | None = None
+    records: Literal["same", "local"] = "same"
+    idle_minutes: float = Field(30, gt=0)
+    community_size: int = Field(DEFAULT_COMMUNITY_SIZE, ge=2)
+    communities_selected: int = Field(5, ge=1, le=100)
+    max_hops: int = Field(3, ge=1, le=6)
+    beam_width: int = Field(3, ge=1, le=16)
+    beam_floor: float = Field(0.1, ge=0, le=1)
+    max_branches: int = Field(8, ge=1, le=100)
+    max_answers: int = Field(10_000, ge=1)
+    query_seconds: float = Field(30, gt=0)
+
+
+def variable(name: str) -> str:
+    return name.upper() if name.startswith("neo4j_") else f"CLEW_{name.upper()}"
+
+
+def read_settings(**given: Any) -> Settings:
+    """The settings in force. An argument that is None, or an empty variable, counts as unset."""
+    given = {name: value for name, value in given.items() if value is not None}
+    environment = {
+        name: value for name in Settings.model_fields if (value := os.environ.get(variable(name)))
+    }
+    home = (environment | given).get("home") or user_data_path("clew", appauthor=False)
+    home = Path(home).expanduser().absolute()
+    try:
+        return Settings(**_read_file(home / FILE) | environment | given | {"home": home})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        origin = variable(name) if name in environment else f"{name} in {home / FILE}"
+        reason = "there is no such setting" if name not in Settings.model_fields else problem["msg"]
+        raise UserError(f"Bad setting {name if name in given else origin}: {reason}.") from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot read {path}: {error}") from error

@@ -1,0 +1,27 @@
+"""decompose: cut each reading that is about to run into its sub-questions."""
+
+from langgraph.runtime import Runtime
+
+from clew.agent.results import Step
+from clew.agent.workflow import decomposition
+from clew.agent.workflow.decomposition import SubQuestion
+from clew.agent.workflow.state import Context, State, Task, Update
+
+
+def decompose(state: State, runtime: Runtime[Context]) -> Update:
+    catalog = runtime.context.view.space.catalog
+    tasks, steps = [], []
+    for index in state.chosen:
+        candidate = state.candidates[index]
+        plan = candidate.reading.plan
+        assert plan is not None
+        if state.multi_hop is False:
+            questions = [SubQuestion(1, candidate.said(catalog), plan)]
+        else:
+            questions = decomposition.decompose(plan, catalog)
+        tasks.append(Task(index, tuple(questions)))
+        if len(questions) > 1:
+            listed = "; ".join(f"#{question.id} {question.text}" for question in questions)
+            thought = f"It takes {len(questions)} sub-questions."
+            steps.append(Step(stage="decompose", reading=index + 1, thought=thought, observation=listed))
+    return {"tasks": tuple(tasks), "steps": steps}

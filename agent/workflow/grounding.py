@@ -1,0 +1,62 @@
+"""The evidence of a result: the paths behind it, with the confidence learned for each fact."""
+
+import json
+import math
+from dataclasses import replace
+
+from pydantic_core import to_jsonable_python
+
+from clew.agent.knowledge import View
+from clew.agent.results import Answer, Evidence, Fact, Value
+from clew.agent.workflow.state import Branch
+from clew.cypher.plan import Node, Plan
+from clew.graph_store import evidence
+from clew.graph_store.beliefs import Belief
+
+
+def answer_of(node: Node) -> Answer:
+    return Answer(name=node.name, key=node.key, labels=node.labels)
+
+
+def grounds(view: View, plan: Plan, branch: Branch) -> tuple[list[Evidence], list[Belief]]:
+    """The evidence, best-founded first unless the plan ranks, and the user's record of each fact."""
+    trails = evidence.evidence(
+        view.space, plan, branch.outcome, known=branch.solution.known, without=view.without
+    )
+    blanks = {fact.key: _blank(fact, view.user) for trail in trails for fact in trail.facts}
+    stored = view.learning.facts(blanks.values())
+    records = {key: stored.get(blank.key, blank) for key, blank in blanks.items()}
+    if plan.kind == "list" and not plan.subject.rank:
+        # Only what users said counts here, so that answers do not shuffle as turns are won.
+        judged = {key: replace(record, wins=0).confidence for key, record in records.items()}
+        trails.sort(key=lambda trail: -round(math.fsum(judged[f.key] for f in trail.facts) / max(len(trail.facts), 1), 6))
+    source = f"{view.space.source} graph"
+    found = [
+        Evidence(
+            answer=trail.answer,
+            facts=tuple(_fact(fact, records[fact.key], source) for fact in trail.facts),
+            values=tuple(
+                Value(node=answer_of(node), property=name, value=to_jsonable_python(value))
+                for node, name, value in trail.values
+            ),
+        )
+        for trail in trails
+    ]
+    return found, list(records.values())
+
+
+def _blank(fact: evidence.Fact, user: str) -> Belief:
+    ends = json.dumps([fact.start.key, fact.type, fact.end.key], ensure_ascii=False)
+    return Belief("fact", user, fact.key, ends, f"{fact.start.name} {fact.type} {fact.end.name}")
+
+
+def _fact(fact: evidence.Fact, record: Belief, source: str) -> Fact:
+    return Fact(
+        id=record.short_id,
+        start=answer_of(fact.start),
+        type=fact.type,
+        end=answer_of(fact.end),
+        properties=to_jsonable_python(dict(fact.properties)),
+        confidence=round(record.confidence, 3),
+        source=source,
+    )

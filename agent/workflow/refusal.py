@@ -1,0 +1,72 @@
+"""Why a question has no answer: what was not found or not understood, and what can be asked."""
+
+from rapidfuzz import fuzz
+
+from clew.agent.knowledge import View
+from clew.agent.language.mentions import Mention
+from clew.agent.language.parser import Parser
+from clew.agent.language.readings import runs
+from clew.agent.language.tags import Tag
+from clew.agent.workflow.state import Branch
+from clew.cypher.describe import words
+from clew.cypher.describe.english import listed, plural
+from clew.graph_store.folding import fold
+
+EMPTY_SPACE = (
+    "This space holds no graph yet. Load one with `clew load FILE`, adopt the one in your "
+    "database with `clew attach`, or see an example with `clew demo`."
+)
+_NEAR = 62
+_LISTED = 12
+
+
+def found_nothing(said: str, branch: Branch) -> str:
+    text = f"I looked for {said}, and the graph has none."
+    *earlier, _ = branch.solution.hops
+    empty = next((hop for hop in earlier if hop.status == "empty"), None)
+    return f"{text} The trail ends at {empty.question.text}." if empty else text
+
+
+def not_understood(parser: Parser, view: View) -> str:
+    question = parser.question
+    linked = {i for m in question.mentions if m.sure or not m.nodes for i in range(m.start, m.end)}
+    linked |= {i for m in question.mentions if m.quality > 0.9 for i in range(m.start, m.end)}
+    names = runs(i for i in range(len(question.words)) if parser.tags[i, Tag.NAME] > 0.5)
+    absent = [
+        question.span(start, end)
+        for start, end in names
+        if any(question.words[i].is_content and i not in linked for i in range(start, end))
+    ]
+    if absent:
+        return " ".join(_not_found(name, view) for name in absent)
+    inside = {index for start, end in names for index in range(start, end)}
+    doubts = {
+        index: float(parser.tags[index, Tag.UNKNOWN])
+        for index, word in enumerate(question.words)
+        if word.folded and index not in inside
+    }
+    least = max(max(doubts.values(), default=0) / 2, 0.02)
+    strange = [question.span(*run) for run in runs(i for i, p in doubts.items() if p > least)]
+    quoted = listed([f'"{stretch}"' for stretch in strange], "or")
+    text = f"I found nothing in the graph for {quoted}." if strange else "I could not match this question to the graph."
+    about = max((m for m in question.mentions if m.nodes), key=lambda m: (m.sure, m.quality), default=None)
+    return f"{text} {_can_be_asked(about, parser)}"
+
+
+def _not_found(name: str, view: View) -> str:
+    folded = fold(name)
+    scores = {hit.text: fuzz.WRatio(folded, hit.folded) + fuzz.ratio(folded, hit.folded) for hit in view.space.names.similar([name])}
+    near = sorted((text for text in scores if scores[text] >= 2 * _NEAR), key=lambda text: -scores[text])[:3]
+    return f'The graph has no "{name}".' + (f" Did you mean {listed(near, 'or')}?" if near else "")
+
+
+def _can_be_asked(about: Mention | None, parser: Parser) -> str:
+    schema = parser.schema
+    if about is None or about.label not in schema.labels:
+        kinds = [plural(words(label)) for label in schema.labels if label][:_LISTED]
+        return f"It holds {listed(kinds or ['nodes'], 'and')}; `clew suggest` gives questions that work."
+    label = schema.labels[about.label]
+    held = [*(hop.pattern for hop in schema.hops[label]), *schema.properties[label]]
+    topics = [*dict.fromkeys(words(schema.elements[index].name) for index in held)]
+    more = ["more"] * (len(topics) > _LISTED)
+    return f"For {about.nodes[0].name} it holds: {listed(topics[:_LISTED] + more, 'and')}."

@@ -1,0 +1,128 @@
+"""respond: give the leading result with its evidence, or say why there is none."""
+
+from typing import Any
+
+from langgraph.runtime import Runtime
+from pydantic_core import to_jsonable_python
+
+from clew.agent.knowledge import View
+from clew.agent.results import Answer, Fate, Interpretation, Result
+from clew.agent.workflow.confidence import calibrated
+from clew.agent.workflow.grounding import answer_of, grounds
+from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, not_understood
+from clew.agent.workflow.state import Branch, Context, Standing, State, Update
+from clew.cypher.compiler import to_cypher
+from clew.cypher.describe.english import listed
+from clew.cypher.plan import Plan
+
+READINGS_LISTED = 5
+NAMES_SAID = 20
+CLOSE_RIVAL = 0.25
+"""A reading with another answer and this much of the probability is pointed out."""
+
+
+def respond(state: State, runtime: Runtime[Context]) -> Update:
+    view, standing = runtime.context.view, state.standing
+    common: dict[str, Any] = {"turn": state.turn, "question": state.text, "steps": state.steps}
+    if standing is None or state.parser is None:
+        return {"result": Result(**common, status="unknown", text=EMPTY_SPACE, confidence=1.0)}
+    branches = {branch.index: branch for branch in state.branches}
+    winner = state.candidates[standing.leaders[0]]
+    branch, plan = branches.get(standing.leaders[0]), winner.reading.plan
+    interpretations = _interpretations(state, standing, branches, view)
+    warnings = [*state.warnings, *_failures(state, standing)]
+    common |= {
+        "interpretations": interpretations,
+        "communities": state.communities,
+        "confidence": round(calibrated(standing.share, winner), 3),
+    }
+    if plan is None or branch is None:
+        text = not_understood(state.parser, view)
+        return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
+    outcome, catalog = branch.outcome, view.space.catalog
+    warnings += [f'I did not understand "{words}", and left it out.' for words in winner.reading.unexplained]
+    warnings += outcome.warnings
+    if any(type in title for _, type, _ in view.without for title in winner.reading.shape):
+        warnings.append("Facts that you marked as wrong were left out.")
+    common["cypher"] = to_cypher(plan, catalog, view.without)
+    if outcome.empty:
+        text = found_nothing(winner.said(catalog), branch)
+        return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
+    warnings += [
+        f"It could also mean {each.text} (reading {each.number})."
+        for each in interpretations
+        if each.fate == "outscored" and each.answers and each.probability >= CLOSE_RIVAL
+    ]
+    evidence, facts = grounds(view, plan, branch)
+    answers = _answers(plan, branch, [each.answer for each in evidence])
+    result = Result(
+        **common,
+        status="answered",
+        text=_text(plan, answers, to_jsonable_python(outcome.rows)),
+        answers=answers,
+        columns=outcome.columns,
+        rows=to_jsonable_python(outcome.rows),
+        truncated=outcome.truncated,
+        warnings=tuple(warnings),
+        evidence=tuple(evidence),
+    )
+    return {"result": result, "facts": tuple(facts)}
+
+
+def _failures(state: State, standing: Standing) -> list[str]:
+    """A failed hop is an error in the leading reading, and a warning in any other."""
+    warnings = []
+    for branch in state.branches:
+        for hop in branch.solution.problems:
+            if hop.error and branch.index in (0, *standing.leaders[:1]):
+                raise hop.error
+            warnings.append(f"Reading {branch.index + 1}, step #{hop.question.id} {hop.status}: {hop.note}")
+    return warnings
+
+
+def _interpretations(
+    state: State, standing: Standing, branches: dict[int, Branch], view: View
+) -> tuple[Interpretation, ...]:
+    """The likeliest readings and all that ran. Their probabilities sum to 1."""
+    probabilities = standing.probabilities
+    order = sorted(range(len(probabilities)), key=lambda index: -probabilities[index])
+    shown = dict.fromkeys([standing.leaders[0], *order[:READINGS_LISTED], *branches])
+    total = sum(probabilities[index] for index in shown)
+
+    def fate(index: int) -> Fate:
+        if index in standing.leaders:
+            return "chosen" if index == standing.leaders[0] else "agrees"
+        if index not in branches:
+            return "pruned"
+        return "empty" if branches[index].outcome.empty else "outscored"
+
+    return tuple(
+        Interpretation(
+            number=index + 1,
+            text=state.candidates[index].said(view.space.catalog),
+            probability=round(probabilities[index] / total, 4),
+            fate=fate(index),
+            answers=branches[index].outcome.names[:5] if index in branches else (),
+        )
+        for index in shown
+    )
+
+
+def _answers(plan: Plan, branch: Branch, leading: list[str]) -> tuple[Answer, ...]:
+    outcome = branch.outcome
+    if not outcome.nodes:
+        return tuple(Answer(name=name) for name in outcome.names)
+    nodes = list(outcome.nodes)
+    if plan.kind == "list":
+        nodes[: len(leading)] = sorted(nodes[: len(leading)], key=lambda n: leading.index(n.name))
+    return tuple(map(answer_of, nodes))
+
+
+def _text(plan: Plan, answers: tuple[Answer, ...], rows: list[list[object]]) -> str:
+    names = [answer.name for answer in answers]
+    if plan.kind in ("path", "flow"):
+        return " → ".join(names)
+    if rows:
+        names = [f"{name}: {'none' if value is None else value}" for name, value in rows]
+    more = [f"{len(names) - NAMES_SAID:,} more"] * (len(names) > NAMES_SAID)
+    return listed(names[:NAMES_SAID] + more, "and")
