@@ -8,7 +8,7 @@ from clew.agent.demo.bundled import GRAPH, bundled
 from clew.agent.results import Result
 
 THREE_HOPS = "In which countries were the discoverers of nuclear fission born?"
-AMBIGUOUS = "Which university is {} from?"
+AMBIGUOUS = "Which institution is {} from?"
 MEANINGS = {"WORKED_AT": "worked", "STUDIED_AT": "studied"}
 CORRECTED, OTHER = "Rosalind Franklin", "Richard Feynman"
 """Neither worked where they studied, so an answer shows which meaning was taken."""

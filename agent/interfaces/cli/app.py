@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperArgument, TyperGroup, TyperOption
 from typer.main import get_command
 
 from clew.agent.interfaces.cli import terminal
@@ -82,13 +82,20 @@ def build() -> TyperGroup:
     app.add_typer(server, name="db", rich_help_panel="Look inside")
     root = get_command(app)
     assert isinstance(root, TyperGroup)
-    _share_options(root)
+    _finish(root, typer.Context(root, **root.context_settings))
     return root
 
 
-def _share_options(group: TyperGroup) -> None:
+def _finish(group: TyperGroup, context: typer.Context) -> None:
+    """Hand the shared options down to every command, and spell its help as the docs do."""
     shared = [option for option in group.params if option.name in SHARED]
     for command in group.commands.values():
         command.params += shared
         if isinstance(command, TyperGroup):
-            _share_options(command)
+            _finish(command, context)
+    for command in (group, *group.commands.values()):
+        for each in command.get_params(context):
+            if isinstance(each, TyperArgument):
+                each.metavar = each.name.upper()
+            elif isinstance(each, TyperOption) and each.is_flag:
+                each.metavar = ""

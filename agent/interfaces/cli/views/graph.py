@@ -30,7 +30,7 @@ def show_catalog(catalog: Catalog, *, keys: bool = False) -> None:
     rows = []
     for label in labels[:KINDS_SHOWN]:
         naming = [" + ".join(label.name_properties) or "-", label.key_property or "-"]
-        more = naming if keys else [", ".join(label.examples[:2])]
+        more = naming if keys else ["; ".join(label.examples[:2])]
         rows.append([label.name or NO_LABEL, count(label.count), *more])
     headings = ["Named by", "Key"] if keys else ["Such as"]
     show("", table(["Label", "Nodes", *headings], rows))
@@ -70,8 +70,8 @@ def show_community(community: Community) -> None:
         ("Nodes", count(community.size)),
         ("Edges", count(community.edges)),
         ("Mean degree", f"{community.mean_degree:.1f}"),
-        ("Key entities", ", ".join(community.key_entities)),
-        ("Sample", ", ".join(community.sample)),
+        ("Key entities", "; ".join(community.key_entities)),
+        ("Sample", "; ".join(community.sample)),
         ("Linked to", some(links, 10)),
     ]
     show(plain(f"Community {community.id}", "bold"), community.description, "")

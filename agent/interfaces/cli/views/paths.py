@@ -37,6 +37,13 @@ def trees(evidence: Sequence[Evidence], reading: str, *, verbose: bool) -> list[
 def _plant(ground: _Branch, trail: Evidence, reading: str, verbose: bool) -> None:
     reached: dict[Answer, _Branch] = {}
     here: Answer | None = None
+    nodes = [end for fact in trail.facts for end in (fact.start, fact.end)]
+    if not any(node.name in reading for node in nodes):
+        # With no named node to start from, the tree grows from the answer.
+        trail = trail.model_copy(update={"facts": trail.facts[::-1]})
+        here = next((node for node in nodes if node.name == trail.answer), None)
+        if here is not None:
+            reached[here] = ground.child(here, _node(here, trail))
     for index, fact in enumerate(trail.facts):
         ends = (fact.start, fact.end)
         arrived = here is not None and here.name == trail.answer

@@ -1,13 +1,15 @@
 """One turn: the answer, how the question was read, the paths, and how sure Clew is."""
 
+from collections.abc import Sequence
+
 from rich.console import RenderableType
 from rich.text import Text
 
 from clew.agent.interfaces.cli.terminal import plain, show, show_unbroken
-from clew.agent.interfaces.cli.views.layout import counted, fields, section, table
+from clew.agent.interfaces.cli.views.layout import counted, fields, section, table, written
 from clew.agent.interfaces.cli.views.paths import ANSWER, trees
 from clew.agent.interfaces.cli.views.trace import show_trace
-from clew.agent.results import Result
+from clew.agent.results import Evidence, Result
 
 PATHS_SHOWN = 5
 ROWS_SHOWN = 50
@@ -21,16 +23,24 @@ def show_turn(result: Result, *, verbose: bool = False, hint: str | None = None)
         show(Text.assemble(("Read as: ", "dim"), plain(reading)))
     evidence = result.evidence if verbose else result.evidence[:PATHS_SHOWN]
     if drawn := trees(evidence, reading, verbose=verbose):
-        backed, total = len({each.answer for each in evidence}), len(result.answers)
-        # Where the answer is itself a path, its evidence is filed under the last node.
-        partial = backed < total and evidence[0].answer == result.answers[0].name
-        extent = f" to {backed} of the {total:,} answers" if partial else ""
-        show(section(f"Paths{extent}", *drawn))
+        show(section(_paths_title(result, evidence), *drawn))
     if verbose:
         show_trace(result)
     show("", fields(_footer(result)))
     if hint and result.interpretations:
         show_unbroken([hint], "dim")
+
+
+def _paths_title(result: Result, evidence: Sequence[Evidence]) -> str:
+    first, total = evidence[0], len(result.answers)
+    backed = len({each.answer for each in evidence})
+    ends = [end.name for fact in first.facts for end in (fact.start, fact.end)]
+    read = [written(each.value) for each in first.values]
+    if first.facts and first.answer not in ends + read:  # a count, say, rests on many more
+        return "Paths (a sample)"
+    if backed < total and not set(_names(result)) <= set(ends):  # or the answer is itself a path
+        return f"Paths to {backed} of the {total:,} answers"
+    return "Paths"
 
 
 def _names(result: Result) -> list[str]:
