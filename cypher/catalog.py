@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from clew.cypher.plan import PropertyKind
+from clew.cypher.plan import Property, PropertyKind
 
 KEY_PROPERTY = "clew_key"
-"""Holds the key of each node and relationship that Clew loaded. No catalog lists it."""
+"""Holds the key of each loaded node, and of each relationship loaded from an export.
+
+A triple's relationship stores none: its key follows from its ends and type. No catalog lists it.
+"""
+VALUE_PROPERTY = "value"
+"""Holds the number or date that a node from bare triples stands for."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,12 @@ class Catalog:
     """The label on every node of a loaded space. None for an attached graph."""
     hidden_labels: tuple[str, ...] = ()
     """Nodes with any of these are outside the graph: excluded by the user, or Clew's own."""
+
+    def is_literal(self, label: str | None, property: Property | None) -> bool:
+        """Whether this reads a value of bare triples, whose one node all its subjects share."""
+        if property is None or property.on_edge or property.name != VALUE_PROPERTY:
+            return False
+        return any(info.inferred for info in self.labels if info.name == label)
 
     def label(self, name: str) -> LabelInfo:
         return next(label for label in self.labels if label.name == name)

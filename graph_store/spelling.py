@@ -3,15 +3,17 @@
 import re
 from datetime import date, datetime
 
-_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+from clew.cypher.describe import words
+
+_RUN = re.compile(r"[^\W\d_]+|\d+")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,17})\.[0-9]+")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[^\[]+)?(\[.+\])?")
 
 
-def words(name: str) -> list[str]:
-    """The lower-case words of `snake_case`, `camelCase` or `SHOUTING`."""
-    return [word.lower() for word in _WORD.findall(name)]
+def spelled_words(name: str) -> list[str]:
+    """The words of a schema name, without punctuation and with digits apart from letters."""
+    return _RUN.findall(words(name))
 
 
 def typed(text: str) -> int | float | date | None:

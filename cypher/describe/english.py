@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_BOUNDARY = re.compile(r"(?<=[^\W_A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
 _IRREGULAR = """
     bear bore born, begin began begun, bring brought brought, build built built, buy bought bought,
@@ -52,6 +52,10 @@ def plural(noun: str) -> str:
     else:
         head += "es" if head.endswith(("s", "x", "z", "ch", "sh")) else "s"
     return before + space + head + of + rest
+
+
+def indefinite(noun: str) -> str:
+    return noun if is_plural(noun) else f"{'an' if noun[0] in 'aeio' else 'a'} {noun}"
 
 
 def base_form(verb: str) -> str:

@@ -3,10 +3,19 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
-from clew.cypher.describe.english import base_form, is_past, is_plural, past_forms, plural, words
+from clew.cypher.describe.english import (
+    base_form,
+    indefinite,
+    is_past,
+    is_plural,
+    past_forms,
+    plural,
+    words,
+)
 
 _PREPOSITIONS = frozenset(
     re.findall(
@@ -36,6 +45,13 @@ _VERBS_LIKE_NOUNS = frozenset(
         sings spends transfers triggers wants""",
     )
 )
+_MUTUAL = frozenset(
+    re.findall(
+        r"\w+",
+        """ally classmate colleague contact cousin coworker enemy friend neighbor neighbour partner
+        peer relative rival sibling spouse synonym teammate twin""",
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +62,10 @@ class Phrase:
     plural: bool = False
     long: bool = False
     """Whether it has clauses of its own, and so reads best at the end."""
+    kind: str | None = None
+    """Where it stands for any node of a kind, that kind's singular noun."""
+    implied: bool = False
+    """Whether the relationship alone tells that kind."""
 
     @property
     def enclosed(self) -> str:
@@ -54,6 +74,14 @@ class Phrase:
     @property
     def as_subject(self) -> str:
         return "they" if self.text == "them" else self.enclosed
+
+    def quantified(self, word: Literal["any", "no"], singular: bool = False) -> Phrase:
+        """As in "any wines", "no wine" or "none of the wines that ..."."""
+        if self.kind:
+            return Phrase(f"{word} {self.kind if singular else self.text}", plural=not singular)
+        if not self.plural:
+            return self
+        return replace(self, text=f"{'none' if word == 'no' else word} of {self.text}")
 
 
 @dataclass(frozen=True)
@@ -65,32 +93,69 @@ class Relation:
     inverted: bool = False
     """Whether the verb's subject is the relationship's end, as with `FED_BY`."""
 
-    def clause(self, other: Phrase, outward: bool, closed: bool) -> str:
+    @property
+    def is_mutual(self) -> bool:
+        """Whether it is a noun that each of the two ends is to the other."""
+        return self.form == "role" and not _MUTUAL.isdisjoint((self.head, self.head[:-1]))
+
+    def clause(self, other: Phrase, outward: bool, closed: bool, negated: bool = False) -> str:
         """What is true of some nodes that have this relationship to, or else from, `other`.
 
         `closed` says that more text follows, which must not seem to continue `other`.
         """
-        last = other.enclosed if closed else other.text
         outward ^= self.inverted
         if self.form == "role":
-            many = is_plural(self.head)
-            if not outward:
-                return f"that are {'among ' * many}the {self.head} of {last}"
-            verb = "include" if many else "is among" if other.plural else "is"
-            return f"whose {self.head} {verb} {last}"
-        if self.form == "state":
-            if outward:
-                return f"that {self._state(many=True)} {last}"
-            return f"that {other.as_subject} {self._state(other.plural)}"
-        for_many = base_form(self.head) if self.form == "present" else self.head
-        rest = f" {self.rest}" * bool(self.rest)
+            return self._role_clause(other, outward, closed, negated)
+        if negated and other.plural:
+            other, negated = other.quantified("no", singular=not outward), False
         if outward:
-            if self.rest.startswith("as "):
-                return f"that {for_many} {other.enclosed}{rest}"
-            return f"that {for_many}{rest} {last}"
-        if other.long and for_many != "have":
-            return f"{past_forms(for_many)[1]}{rest} by {last}"
-        return f"that {other.as_subject} {for_many if other.plural else self.head}{rest}"
+            return f"that {self._predicate(other, True, closed, negated)}"
+        if other.long and self.form != "state" and self.head != "has":
+            verb = base_form(self.head) if self.form == "present" else self.head
+            parts = ("not" * negated, past_forms(verb)[1], self.rest, "by", _last(other, closed))
+            return " ".join(filter(None, parts))
+        return f"that {other.as_subject} {self._verb(other.plural, negated)} {self.rest}".rstrip()
+
+    def sentence(self, subject: Phrase, other: Phrase, outward: bool, closed: bool) -> str:
+        """That one named node has this relationship to, or else from, `other`."""
+        outward ^= self.inverted
+        if self.form == "role" and outward and other.implied:
+            return f"{subject.text} has {indefinite(self.head)}"
+        other = other.quantified("any")
+        if self.form != "role":
+            start, end = (subject, other) if outward else (other, subject)
+            return f"{start.as_subject} {self._predicate(end, start.plural, closed)}"
+        many, last = is_plural(self.head), _last(other, closed)
+        if outward:
+            return f"the {self.head} of {subject.text} {'include' if many else 'is'} {last}"
+        return f"{subject.text} is {'among ' * many}the {self.head} of {last}"
+
+    def _role_clause(self, other: Phrase, outward: bool, closed: bool, negated: bool) -> str:
+        many, no = is_plural(self.head), "not " * negated
+        if not outward:
+            if other.text == "them":
+                return f"that are {no}their {plural(self.head)}"
+            return f"that are {no}{plural(self.head)} of {_last(other, closed)}"
+        if other.implied:
+            return f"that have {f'no {self.head}' if negated else indefinite(self.head)}"
+        if many:
+            return f"whose {self.head} {'do not ' * negated}include {_last(other, closed)}"
+        return f"whose {self.head} is {no}{'among ' * other.plural}{_last(other, closed)}"
+
+    def _predicate(self, other: Phrase, many: bool, closed: bool, negated: bool = False) -> str:
+        verb = self._verb(many, negated)
+        if self.rest.startswith("as "):
+            return f"{verb} {other.enclosed} {self.rest}"
+        return " ".join(filter(None, (verb, self.rest, _last(other, closed))))
+
+    def _verb(self, many: bool, negated: bool) -> str:
+        if self.form == "state":
+            return self._state(many).replace(" ", " not " if negated else " ", 1)
+        if self.form == "past":
+            return "never " * negated + self.head
+        if negated:
+            return f"{'do' if many else 'does'} not {base_form(self.head)}"
+        return base_form(self.head) if many else self.head
 
     def _state(self, many: bool) -> str:
         noun, _, preposition = self.head.rpartition(" ")
@@ -111,6 +176,11 @@ class Relation:
         return f"{'are' if many else 'is'} {self.head}"
 
 
+def _last(phrase: Phrase, closed: bool) -> str:
+    return phrase.enclosed if closed else phrase.text
+
+
+@lru_cache(maxsize=4096)
 def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
     """A final word among `nouns` only repeats a label, as in `SOLD_IN_STORE`, and is dropped."""
     parts = words(type).split() or [type]

@@ -5,13 +5,13 @@ A clause belongs to the nearest noun before it. Where it does not, brackets say 
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from clew.cypher.catalog import KEY_PROPERTY, Catalog
 from clew.cypher.describe.english import is_past, is_plural, listed, plural, words
-from clew.cypher.describe.relations import Phrase, relation
+from clew.cypher.describe.relations import Phrase
+from clew.cypher.describe.schema import Schema
 from clew.cypher.earlier import Earlier
 from clew.cypher.plan import (
     AnyOf,
@@ -29,14 +29,13 @@ from clew.cypher.plan import (
     Step,
     Test,
 )
-from clew.cypher.shape import OPPOSITE
+from clew.cypher.shape import OPPOSITE, is_named
 
-_VAGUE = re.compile(r"Entity\d*")
-"""What the loader calls nodes whose relationships suggest no better word."""
 _FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
 _DATE_FUNCTIONS = {"min": "earliest", "max": "latest"}
 _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _DATE_ORDER = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than"}
+_LINK_ENDS = {"out": ("from", "to"), "in": ("to", "from"), "both": ("between", "and")}
 _TEXT_VERBS = {"contains": "contain{}", "starts": "start{} with", "ends": "end{} with"}
 
 
@@ -53,7 +52,7 @@ _THEM = _Said(None, phrase=Phrase("them", plural=True))
 def describe(plan: Plan, catalog: Catalog | None = None) -> str:
     """A phrase that completes "You asked for ..." or "You asked ...".
 
-    The catalog tells which labels are made up, and which types would otherwise read alike.
+    The catalog tells which labels go without saying, and which types would otherwise read alike.
     """
     return _Speaker(catalog or Catalog()).plan(plan)
 
@@ -76,9 +75,8 @@ def heading(measure: Measure) -> str:
 
 class _Speaker:
     def __init__(self, catalog: Catalog) -> None:
-        self._vague = {x.name for x in catalog.labels if x.inferred and _VAGUE.fullmatch(x.name)}
-        self._labels = frozenset(words(label.name) for label in catalog.labels)
-        self._types = {pattern.type for pattern in catalog.patterns}
+        self._catalog = catalog
+        self._schema = Schema(catalog)
 
     def plan(self, plan: Plan) -> str:
         subject, measure = plan.subject, plan.measure or Measure("count")
@@ -115,6 +113,15 @@ class _Speaker:
         if subject.rank:
             return f"whether anything is {self._nodes(subject).text}"
         named = self._named(subject.label, subject.nodes)
+        match () if subject.excluding else tuple(map(self._simplified, subject.where)):
+            case [Step() as step]:
+                near = self._end(Match(subject.label, subject.nodes), _reversed(step, subject))
+                notes, other = self._notes(step), self._end(step.target, step)
+                said = self._schema.relation(step)
+                text = said.sentence(near, other, step.direction != "in", bool(notes))
+                return f"whether {text}{notes}"
+            case [Test(Measure("value", (), Property(on_edge=False))) as test]:
+                return f"whether {self._test(test, False, owner=named)}"
         return f"whether {named} is among {self._nodes(replace(subject, nodes=None)).text}"
 
     def _nodes(self, match: Match, article: str = "the ") -> Phrase:
@@ -133,18 +140,54 @@ class _Speaker:
                 several = rank.count > 1
                 best = f"{'have' if several else 'has'} {self._extreme(rank)}"
                 return Phrase(f"whichever {f'{rank.count} ' * several}of {head} {best}", long=True)
+        elif by_role := self._by_role(match, article):
+            return by_role
         else:
-            head = plural(self._noun(match.label))
+            noun = self._schema.noun(match.label) or "thing"
+            head = plural(noun)
             if rank and not match.where and not match.excluding:
                 count = f"{rank.count} " * (rank.count > 1)
                 return Phrase(f"{article}{count}{head} with {self._extreme(rank)}", True, True)
+            if not (article or match.where or match.excluding):
+                return Phrase(head, plural=True, kind=noun)
             head = article + head
         text = head + self._qualifiers(match)
         return Phrase(text, many, long=text != head)
 
+    def _by_role(self, match: Match, article: str) -> Phrase | None:
+        """As in "the owners of ...", where the relationship's noun says all about the nodes."""
+        step = match.where[0] if len(match.where) == 1 and not match.rank else None
+        if not isinstance(step, Step):
+            return None
+        said = self._schema.relation(step)
+        mutual = said.is_mutual and step.direction == "both"
+        if said.form != "role" or not (step.direction == "in" or mutual):
+            return None
+        repeats = plural(words(match.label or "")) == plural(said.head)
+        if not (repeats or self._schema.implies(step.type, OPPOSITE[step.direction], match.label)):
+            return None
+        several = mutual or article != "the " or self._schema.leads_to_several(step.type)
+        noun = plural(said.head) if several else said.head
+        one_way = said.is_mutual and not mutual and is_plural(noun)
+        notes = self._notes(replace(step, direction="in"), "in that direction only" * one_way)
+        other = self._end(step.target, step)
+        if other == _THEM.phrase and article == "the " and not match.excluding:
+            return Phrase(f"their {noun}{notes}", is_plural(noun))
+        but = f", other than {self._named(None, match.excluding, 'and')}," * bool(match.excluding)
+        text = f"{article}{noun}{but} of {other.enclosed if notes else other.text}{notes}"
+        return Phrase(text, is_plural(noun) or other.plural, long=True)
+
+    def _end(self, match: Match, step: Step) -> Phrase:
+        """The nodes that a step leads to. Names need no noun that the relationship implies."""
+        implied = self._schema.implies(step.type, step.direction, match.label)
+        if implied and is_named(match):
+            return Phrase(self._named(None, match.nodes or ()))
+        phrase = self._nodes(match, "the " if match.where or match.rank else "")
+        return replace(phrase, implied=True) if implied and phrase.kind else phrase
+
     def _qualifiers(self, match: Match) -> str:
-        wanted = [clause for clause in match.where if not isinstance(clause, Not)]
-        unwanted = [clause.clause for clause in match.where if isinstance(clause, Not)]
+        wanted = [clause for clause in match.where if not _is_exception(clause)]
+        unwanted = [c.clause for c in match.where if isinstance(c, Not) and _is_exception(c)]
         text = ""
         if match.excluding:
             text += f" other than {self._named(None, match.excluding, 'and')}"
@@ -161,9 +204,11 @@ class _Speaker:
         return text
 
     def _clause(self, clause: Clause, closed: bool) -> str:
-        match clause:
+        match clause := self._simplified(clause):
             case Step():
                 return self._step(clause, closed)
+            case Not(Step() as step) if not _is_exception(clause):
+                return self._step(step, closed, negated=True)
             case Test():
                 return self._test(clause, closed)
             case Not():
@@ -176,25 +221,46 @@ class _Speaker:
         ]
         return f"either {' or '.join(options)}" if options else "that meet one of no conditions"
 
-    def _step(self, step: Step, closed: bool) -> str:
-        nouns = self._labels | {words(step.target.label or "")}
-        said = relation(step.type, nouns)
-        notes = []
-        same = replace(said, inverted=False)
-        if any(
-            replace(relation(t, nouns), inverted=False) == same for t in self._types - {step.type}
-        ):
-            notes.append(f"as {step.type}")
-        if step.direction == "both":
-            notes.append("in either direction")
-        notes += [self._test(test, True, of_step=True) for test in step.tests]
-        target = step.target
-        other = self._nodes(target, "the " if target.where or target.rank else "")
-        text = said.clause(other, step.direction != "in", closed or bool(notes))
-        return f"{text} ({', '.join(notes)})" if notes else text
+    def _step(self, step: Step, closed: bool, negated: bool = False) -> str:
+        notes, other = self._notes(step), self._end(step.target, step)
+        said = self._schema.relation(step)
+        return said.clause(other, step.direction != "in", closed or bool(notes), negated) + notes
 
-    def _test(self, test: Test, closed: bool, of_step: bool = False) -> str:
-        measure, read = test.measure, test.measure.property
+    def _notes(self, step: Step, *more: str) -> str:
+        """What a step's own words leave out, in brackets."""
+        notes = [
+            f"as {step.type}" * self._schema.has_lookalike(step),
+            "in either direction" * (step.direction == "both"),
+            *more,
+            *(self._test(test, True, of_step=True) for test in step.tests),
+        ]
+        return f" ({', '.join(filter(None, notes))})" if any(notes) else ""
+
+    def _simplified(self, clause: Clause) -> Clause:
+        """A step that only tests a value of bare triples, as a test of the node's own."""
+        match clause:
+            case Step(target=Match(label, None, [Test() as test], (), None)):
+                step, measure = replace(clause, target=Match(label)), test.measure
+                given = not isinstance(test.value, Match | Mean)
+                if given and measure.function == "value" and not measure.steps:
+                    own = self._as_own(replace(measure, steps=(step,)))
+                    return clause if own.steps else replace(test, measure=own)
+        return clause
+
+    def _as_own(self, measure: Measure) -> Measure:
+        """A value of bare triples is a node one step away, but reads best as a property."""
+        match measure:
+            case Measure(_, [Step(_, "out", target, ()) as step], Property() as read, None):
+                said = self._schema.relation(step)
+                plain = target == Match(target.label) and not self._schema.has_lookalike(step)
+                if plain and said.form == "role" and self._catalog.is_literal(target.label, read):
+                    return Measure(measure.function, property=replace(read, name=said.head))
+        return measure
+
+    def _test(self, test: Test, closed: bool, of_step: bool = False, owner: str = "") -> str:
+        """A relative clause or, about an `owner`, a sentence."""
+        measure = self._as_own(test.measure)
+        read = measure.property
         own = read if measure.function == "value" and not measure.steps else None
         if own is None:
             name, many = f"for which {self._measure(measure, _THEM).enclosed}", False
@@ -202,8 +268,11 @@ class _Speaker:
             name = _property(own)
             many = is_plural(name)
             if test.operator == "=" and test.value is True and not of_step and not own.is_list:
-                return f"marked “{name}”"
-            name = f"where the {name}" if own.on_edge else f"whose {name}"
+                return f"{owner} is marked “{name}”" if owner else f"marked “{name}”"
+            if owner:
+                name = f"the {name} of {owner}"
+            else:
+                name = f"where the {name}" if own.on_edge else f"whose {name}"
             if own.is_list and test.operator == "=" and not isinstance(test.value, Range):
                 return f"{name} {'include' if many else 'includes'} {self._operand(test, closed)}"
         verb = "are" if many else "is"
@@ -230,21 +299,22 @@ class _Speaker:
         return _quoted(test.value)
 
     def _extreme(self, rank: Rank) -> str:
-        measure, function = rank.measure, "max" if rank.descending else "min"
+        measure, function = self._as_own(rank.measure), "max" if rank.descending else "min"
         dated = measure.property and measure.property.kind == "date" and measure.function != "count"
         word = (_DATE_FUNCTIONS if dated else _FUNCTIONS)[function]
         if not measure.steps:
             return f"the {word} {heading(measure)}"
-        return f"the {word} {self._measure(measure, _THEM).text.removeprefix('the ')}"
+        text = self._measure(measure, _THEM).text
+        return f"the {word} {text.removeprefix('the ')}"
 
     def _measure(self, measure: Measure, origin: Match) -> Phrase:
-        reached = origin
+        measure = self._as_own(measure)
+        before = reached = origin
         for step in measure.steps:
-            back = replace(step, direction=OPPOSITE[step.direction], target=reached)
-            reached = step.target
+            before, reached = reached, step.target
             if reached.rank or isinstance(reached, Earlier):
                 reached = _Said(reached.label, phrase=self._nodes(reached))
-            reached = replace(reached, where=(*reached.where, back))
+            reached = replace(reached, where=(*reached.where, _reversed(step, before)))
         if measure.property is None:
             if reached is _THEM:
                 return Phrase("their number")
@@ -253,22 +323,37 @@ class _Speaker:
             return Phrase(f"the number of {'' if plain else 'nodes among '}{text}", long=True)
         if reached is _THEM:
             return Phrase(f"their {heading(measure)}")
-        holder = "of"
         if measure.property.on_edge and measure.steps:
-            holder = f"on the “{words(measure.steps[-1].type)}” links to"
-        return Phrase(f"the {heading(measure)} {holder} {self._nodes(reached).text}", long=True)
+            holder = f"on {self._links(before, measure.steps[-1])}"
+        else:
+            holder = f"of {self._nodes(reached).text}"
+        return Phrase(f"the {heading(measure)} {holder}", long=True)
 
-    def _noun(self, label: str | None) -> str:
-        return "thing" if not label or label in self._vague else words(label)
+    def _links(self, origin: Match, step: Step) -> str:
+        first, second = _LINK_ENDS[step.direction]
+        notes = self._notes(replace(step, direction="out"))
+        near, far = self._end(origin, _reversed(step, origin)), self._end(step.target, step)
+        ends = f"{first} {near.enclosed} {second} {far.enclosed if notes else far.text}"
+        return f"the “{words(step.type)}” links {ends}{notes}"
 
     def _named(self, label: str | None, nodes: tuple[Node, ...], conjunction: str = "or") -> str:
         if not nodes:
             return "nothing"
         names = listed([_name(node) for node in nodes], conjunction)
-        if not label or label in self._vague:
+        if (noun := self._schema.noun(label)) is None:
             return names
-        noun = words(label)
         return f"the {plural(noun) if conjunction == 'and' and len(nodes) > 1 else noun} {names}"
+
+
+def _reversed(step: Step, origin: Match) -> Step:
+    return replace(step, direction=OPPOSITE[step.direction], target=origin)
+
+
+def _is_exception(clause: Clause) -> bool:
+    """Whether it is a negation that no "not" or "no" inside its clause would say exactly."""
+    if not isinstance(clause, Not):
+        return False
+    return not isinstance(clause.clause, Step) or bool(clause.clause.tests)
 
 
 def _property(property: Property) -> str:

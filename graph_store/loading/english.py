@@ -4,12 +4,12 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from clew.graph_store.spelling import words
+from clew.graph_store.spelling import spelled_words
 
 PERSON = ("person",)
 PLACE = ("place",)
 WORK = ("work",)
-"""Something that a person made. It is never a label, but it is never a person either."""
+"""Something that a person made. It is never a person itself."""
 
 Noun = tuple[str, ...]
 
@@ -55,7 +55,7 @@ class Ends(NamedTuple):
 
 @cache
 def ends(type: str) -> Ends:
-    parts = words(re.split(r"[/#:]", type.rstrip("/#:"))[-1])
+    parts = spelled_words(re.split(r"[/#:]", type.rstrip("/#:"))[-1])
     possessed = bool(parts) and parts[0] in ("has", "have", "had", *_PREPOSITIONS)
     while parts and parts[0] in _FILLERS:
         parts.pop(0)

@@ -16,7 +16,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from clew.graph_store.loading.english import PERSON, PLACE, WORK, Noun, ends, head
-from clew.graph_store.spelling import typed, words
+from clew.graph_store.spelling import spelled_words, typed
 
 MANY = 5
 """This many shared names are judged by their share; fewer may always be chance."""
@@ -162,7 +162,7 @@ def _merge_same_noun(kinds: list[Kind]) -> bool:
     first: dict[Noun, Kind] = {}
     count = len(kinds)
     for kind in sorted(kinds, key=lambda kind: kind.label is None):
-        noun = tuple(words(kind.label)) if kind.label else main_noun(kind)
+        noun = tuple(spelled_words(kind.label)) if kind.label else main_noun(kind)
         if not noun:
             continue
         if noun in first and not kind.label and kind.is_values == first[noun].is_values:
@@ -176,14 +176,12 @@ def main_noun(kind: Kind) -> Noun:
     """The noun that its relationships give to most of a kind's names, if there is one."""
     covered: dict[Noun, set[str]] = defaultdict(set)
     for slot, held in kind.slots.items():
-        if (
-            slot.noun
-            and slot.noun != WORK
-            and not (kind.is_values and slot.noun in (PERSON, PLACE))
-        ):
+        if slot.noun and not (kind.is_values and slot.noun in (PERSON, PLACE, WORK)):
             for noun in {slot.noun, (head(slot.noun),)}:
                 covered[noun].update(held)
     # Some of a kind being people makes all of it people; some being capitals does not.
-    needed: dict[Noun, float] = {PERSON: 0.2, PLACE: 0.5}
+    needed: dict[Noun, float] = {PERSON: 0.2, PLACE: 0.5, WORK: 0.5}
     fitting = [x for x in covered if len(covered[x]) >= needed.get(x, 0.8) * len(kind.names)]
-    return max(fitting, key=lambda x: (len(covered[x]), x != PLACE, len(x), x), default=())
+    return max(
+        fitting, key=lambda x: (x != WORK, len(covered[x]), x != PLACE, len(x), x), default=()
+    )

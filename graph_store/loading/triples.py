@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from clew.cypher.catalog import VALUE_PROPERTY
 from clew.cypher.labels import is_reserved
 from clew.graph_store.graph import Edge, Graph, Triple, Vertex
 from clew.graph_store.loading.kinds import Kind, Slot, are_namesakes, infer_kinds, main_noun
@@ -143,7 +144,7 @@ class _Placer:
         key = next(filter(None, stored), None) or labelled_key(str(group[0].label), name)
         labels, properties = self._graph.nodes.get(key) or ((), {"name": name})
         if kind.is_values and (value := typed(name)) is not None:
-            properties = {"value": value} | properties
+            properties = {VALUE_PROPERTY: value} | properties
         self._graph.nodes[key] = Vertex(tuple(sorted({*labels, str(kind.label)})), properties)
         return key
 

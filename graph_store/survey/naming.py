@@ -8,7 +8,7 @@ from typing import Any
 from clew.cypher.labels import UNLABELLED
 from clew.graph_store.graph import Vertex
 from clew.graph_store.profile import MAX_KEY_TEXT, Properties
-from clew.graph_store.spelling import is_iso_date, words
+from clew.graph_store.spelling import is_iso_date, spelled_words
 
 _NAMES = ("name", "fullname", "displayname", "preflabel", "preferredname", "commonname")
 _TITLES = ("title", "label", "caption", "headline", "subject")
@@ -47,21 +47,21 @@ def is_opaque(text: str) -> bool:
 
 def person_name(properties: Iterable[str]) -> tuple[str, ...]:
     """The properties for a given and a family name, if there are both."""
-    plain = {"".join(words(name)): name for name in properties}
+    plain = {"".join(spelled_words(name)): name for name in properties}
     given = next((plain[name] for name in _GIVEN if name in plain), None)
     family = next((plain[name] for name in _FAMILY if name in plain), None)
     return (given, family) if given and family else ()
 
 
 def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
-    own = "".join(words(label))
+    own = "".join(spelled_words(label))
     scalars = {
         name: kept
         for name, values in columns(rows).items()
         if (kept := [value for value in values if type(value) in (str, int) and value != ""])
     }
     common = {name: values for name, values in scalars.items() if 2 * len(values) >= len(rows)}
-    plain = {"".join(words(name)): name for name in common}
+    plain = {"".join(spelled_words(name)): name for name in common}
     texts = {name: values for name, values in common.items() if _is_short_text(values)}
 
     def varied(name: str, share: float) -> bool:
@@ -76,9 +76,9 @@ def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
         if plain.get(spelling) in texts and varied(plain[spelling], 0.5):
             return (plain[spelling],)
     distinctive = [name for name in texts if varied(name, 0.9)]
-    distinctive.sort(key=lambda name: bool(_ABOUT_SOMETHING_ELSE.intersection(words(name))))
+    distinctive.sort(key=lambda name: bool(_ABOUT_SOMETHING_ELSE.intersection(spelled_words(name))))
     for name in distinctive:
-        spelling = "".join(words(name))
+        spelling = "".join(spelled_words(name))
         if spelling.endswith(("name", "title")) or spelling in (own, f"{own}description"):
             return (name,)
     ids = [name for name in _own_ids(label, common) if varied(name, 1)]
@@ -87,10 +87,10 @@ def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
         name
         for name in distinctive
         if name not in ids
-        and not _NEVER_NAMES.intersection(words(name))
+        and not _NEVER_NAMES.intersection(spelled_words(name))
         and not is_opaque(texts[name][0])
     ]
-    rare = [name for name in scalars if "".join(words(name)) in (*_NAMES, *_TITLES[:1])]
+    rare = [name for name in scalars if "".join(spelled_words(name)) in (*_NAMES, *_TITLES[:1])]
     spoken = [name for name in readable if name.lower() != "id"]
     return tuple((spoken + prose + readable + rare + ids)[:1])
 
@@ -101,7 +101,9 @@ def key_property(
     """A property fit to be the key. One that is unique only by chance, like a price, is not."""
     present = sorted(rows[0])
     candidates = [*preferred, *_own_ids(label, present), *(names if len(names) == 1 else ())]
-    candidates += [name for name in present if set(words(name)[-1:]) & {"id", "uuid", "email"}]
+    candidates += [
+        name for name in present if set(spelled_words(name)[-1:]) & {"id", "uuid", "email"}
+    ]
     return next((name for name in candidates if is_key(name, rows)), None)
 
 
@@ -113,8 +115,8 @@ def is_key(name: str, rows: Sequence[Properties]) -> bool:
 
 def _own_ids(label: str, properties: Collection[str]) -> list[str]:
     """Those spelt like an id of this label's own, and not like a pointer to another."""
-    own = "".join(words(label))
-    plain = {"".join(words(name)): name for name in properties}
+    own = "".join(spelled_words(label))
+    plain = {"".join(spelled_words(name)): name for name in properties}
     spellings = [prefix + ending for ending in _IDS for prefix in (own, "")]
     return [plain[spelling] for spelling in spellings if spelling in plain]
 

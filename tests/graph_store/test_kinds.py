@@ -36,7 +36,7 @@ def library(size=300):
 def test_slots_that_share_names_are_one_kind():
     graph = graph_of(library())
     sizes = Counter(node.labels for node in graph.nodes.values())
-    assert sizes == {("Entity",): 300, ("Person",): 290, ("PrintYear",): 40, ("Rack",): 12}
+    assert sizes == {("Work",): 300, ("Person",): 290, ("PrintYear",): 40, ("Rack",): 12}
     assert graph.nodes["PrintYear:1901"].properties == {"name": "1901", "value": 1901}
 
 
@@ -45,7 +45,7 @@ def test_slots_that_share_names_are_one_kind():
 )
 def test_a_coincidence_is_two_nodes(name, other):
     graph = graph_of([*library(), f"{name}|illustrated_by|Hand 1", f"{name}|print_year|1901"])
-    assert labels_of(graph, name) == [("Entity",), (other,)]
+    assert labels_of(graph, name) == [(other,), ("Work",)]
 
 
 def test_coincidences_in_a_tiny_file():
@@ -59,8 +59,8 @@ def test_coincidences_in_a_tiny_file():
             "Orwell|print_year|2003",
         ]
     )
-    assert labels_of(graph, "1984") == [("Entity",), ("PrintYear",)]
-    assert labels_of(graph, "Orwell") == [("Entity",), ("Person",)]
+    assert labels_of(graph, "1984") == [("PrintYear",), ("Work",)]
+    assert labels_of(graph, "Orwell") == [("Person",), ("Work",)]
 
 
 def test_letter_case_is_part_of_identity():
@@ -89,8 +89,8 @@ def test_a_second_file_joins_the_right_namesake():
     graph = graph_of(first, ["1912|has_racks|Attic", "New|print_year|1912", "Hand 1|born_in|Oslo"])
     edges = {edge[:3] for edge in graph.edges.values()}
     assert edges >= {
-        ("Entity:1912", "has_racks", "Rack:Attic"),
-        ("Entity:New", "print_year", "PrintYear:1912"),
+        ("Work:1912", "has_racks", "Rack:Attic"),
+        ("Work:New", "print_year", "PrintYear:1912"),
         ("Person:Hand 1", "born_in", "Place:Oslo"),
     }
 
@@ -104,7 +104,7 @@ def test_a_second_file_joins_the_right_namesake():
         ("plays_instrument", "Entity", "Instrument"),
         ("capital_of", "Capital", "Entity"),
         ("sister_of", "Person", "Person"),
-        ("painted_by", "Entity", "Person"),
+        ("painted_by", "Work", "Person"),
         ("lives_in", "Entity", "Place"),
         ("likes", "Entity", "Entity2"),
         ("owned_by", "Entity", "Entity2"),

@@ -9,6 +9,7 @@ from clew.cypher.catalog import Catalog, LabelInfo, Pattern
 from clew.cypher.describe import describe, words
 from clew.cypher.plan import (
     AnyOf,
+    Clause,
     Direction,
     Match,
     Mean,
@@ -22,6 +23,7 @@ from clew.cypher.plan import (
     Step,
     Test,
 )
+from support import random_plans
 from support.random_plans import Planner
 
 ADA = Match(None, (Node("1", "Ada"),))
@@ -48,8 +50,8 @@ def test_words(name: str) -> None:
     [
         ("INVESTED_IN", "that invested in “Ada”", "that “Ada” invested in"),
         ("built_by", "that “Ada” built", "that built “Ada”"),
-        ("HAS_OWNER", "whose owner is “Ada”", "that are the owner of “Ada”"),
-        ("partners", "whose partners include “Ada”", "that are among the partners of “Ada”"),
+        ("HAS_OWNER", "whose owner is “Ada”", "that are owners of “Ada”"),
+        ("partners", "whose partners include “Ada”", "that are partners of “Ada”"),
         ("CARRIES", "that carry “Ada”", "that “Ada” carries"),
         ("worksFor", "that work for “Ada”", "that “Ada” works for"),
         ("WORK_AT", "that work at “Ada”", "that “Ada” works at"),
@@ -72,7 +74,7 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
         ),
         (
             Plan("list", Match("Wine", where=(Test(PRICE, "<", Mean()), Not(SCORED)))),
-            "the wines whose unit price is less than the average, except those that “Ada” scored",
+            "the wines whose unit price is less than the average and that “Ada” never scored",
         ),
         (
             Plan("exists", Match("Wine", where=(AnyOf((SCORED, Test(PRICE, ">=", 5))),))),
@@ -85,7 +87,7 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
         ),
         (
             Plan("measure", ADA, Measure("avg", (Step("SCORED", "out", Match("Wine")),), POINTS)),
-            "the average points on the “scored” links to the wines that “Ada” scored",
+            "the average points on the “scored” links from “Ada” to wines",
         ),
         (
             Plan("list", Match("Winery", rank=Rank(Measure("count", (MAKES,)), True, 3))),
@@ -111,6 +113,92 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
 )
 def test_plans(plan: Plan, said: str) -> None:
     assert describe(plan) == said
+
+
+PORT = Catalog(
+    (
+        *(LabelInfo(x, 9, (), (), None) for x in ("Boat", "Sailor", "Crane", "Yard")),
+        LabelInfo("Number", 9, (), (), None, inferred=True),
+    ),
+    (
+        Pattern("Boat", "HAS_OWNER", "Sailor", 20, 9, 9),
+        Pattern("Sailor", "rank", "Number", 9, 9, 9),
+        Pattern("Sailor", "cousin", "Sailor", 9, 9, 9),
+        Pattern("Sailor", "TRUSTS", "Sailor", 9, 9, 9),
+        Pattern("Crane", "LIFTED", "Boat", 9, 9, 9),
+        Pattern("Boat", "MOORED_AT", "Yard", 9, 9, 9),
+        Pattern("Crane", "MOORED_AT", "Yard", 9, 9, 9),
+    ),
+)
+WREN, BO = Match("Boat", (Node("2", "Wren"),)), Match("Sailor", (Node("3", "Bo"),))
+CY = Match("Sailor", (Node("4", "Cy"),))
+VALUE = Property("value", "number")
+RANKED = Step("rank", "out", Match("Number"))
+OWNERS = Match("Sailor", where=(Step("HAS_OWNER", "in", WREN),))
+HIGH = Match("Number", where=(Test(Measure("value", property=VALUE), ">", 3),))
+
+
+def those(label: str, clause: Clause) -> Plan:
+    return Plan("list", Match(label, where=(clause,)))
+
+
+def whether(subject: Match, clause: Clause) -> Plan:
+    return Plan("exists", replace(subject, where=(clause,)))
+
+
+@pytest.mark.parametrize(
+    ("plan", "said"),
+    [
+        (those("Number", Step("rank", "in", OWNERS)), "the rank of the owners of “Wren”"),
+        (Plan("measure", OWNERS, Measure("count")), "the number of owners of “Wren”"),
+        (
+            Plan("list", replace(OWNERS, excluding=BO.nodes)),
+            "the owners, other than “Bo”, of “Wren”",
+        ),
+        (those("Sailor", Step("cousin", "both", BO)), "the cousins of “Bo”"),
+        (those("Sailor", Step("cousin", "in", BO)), "the cousin of “Bo”"),
+        (
+            those("Yard", Step("MOORED_AT", "in", WREN)),
+            "the yards that the boat “Wren” is moored at",
+        ),
+        (whether(BO, Step("TRUSTS", "out", CY)), "whether “Bo” trusts “Cy”"),
+        (whether(BO, Step("TRUSTS", "in", CY)), "whether “Cy” trusts “Bo”"),
+        (whether(WREN, Step("LIFTED", "in", Match("Crane"))), "whether any cranes lifted “Wren”"),
+        (whether(BO, Step("HAS_OWNER", "in", WREN)), "whether “Bo” is the owner of “Wren”"),
+        (
+            whether(WREN, Test(PRICE, "<", 5)),
+            "whether the unit price of the boat “Wren” is less than 5",
+        ),
+        (
+            those("Boat", Not(Step("LIFTED", "in", Match("Crane")))),
+            "the boats that no crane lifted",
+        ),
+        (
+            those("Boat", Not(Step("HAS_OWNER", "out", Match("Sailor")))),
+            "the boats that have no owner",
+        ),
+        (those("Sailor", Not(Step("TRUSTS", "in", BO))), "the sailors that “Bo” does not trust"),
+        (
+            those("Sailor", Not(Step("TRUSTS", "out", OWNERS))),
+            "the sailors that trust none of the owners of “Wren”",
+        ),
+        (
+            those("Boat", Not(Test(PRICE, "<", 5))),
+            "the boats, except those whose unit price is less than 5",
+        ),
+        (
+            Plan("measure", BO, Measure("value", (Step("TRUSTS", "out", CY),), POINTS)),
+            "the points on the “trusts” links from “Bo” to “Cy”",
+        ),
+        (those("Sailor", replace(RANKED, target=HIGH)), "the sailors whose rank is more than 3"),
+        (
+            Plan("measure", OWNERS, Measure("avg", (RANKED,), VALUE)),
+            "the average rank of the owners of “Wren”",
+        ),
+    ],
+)
+def test_what_the_catalog_implies_is_left_unsaid(plan: Plan, said: str) -> None:
+    assert describe(plan, PORT) == said
 
 
 def test_a_made_up_label_that_says_nothing_reads_as_things() -> None:
@@ -142,7 +230,13 @@ def test_a_clause_is_attached_to_the_right_noun() -> None:
     assert "make (the wines that “Ada” scored) and whose" in describe(outer)
 
 
-def test_different_plans_read_differently() -> None:
+@pytest.mark.parametrize(
+    "types", [random_plans.TYPES, ("HAS_OWNER", "cousins"), ("built_by", "PART_OF")]
+)
+def test_different_plans_read_differently(
+    types: tuple[str, ...], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(random_plans, "TYPES", types)
     random, nodes = Random(0), [Node(name, name) for name in "ABC"]
     readings = defaultdict(set)
     for _ in range(4000):

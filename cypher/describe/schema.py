@@ -1,0 +1,58 @@
+"""What the catalog lets a description leave unsaid, and what it makes necessary to say."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from clew.cypher.catalog import Catalog, Pattern
+from clew.cypher.describe.english import words
+from clew.cypher.describe.relations import Relation, relation
+from clew.cypher.plan import Direction, Step
+
+_VAGUE = re.compile(r"Entity\d*")
+"""What the loader calls nodes whose relationships suggest no better word."""
+_ABOUT_ONE = 1.5
+
+
+class Schema:
+    def __init__(self, catalog: Catalog) -> None:
+        self._inferred = {label.name for label in catalog.labels if label.inferred}
+        self._nouns = frozenset(words(label.name) for label in catalog.labels)
+        self._patterns: dict[str, list[Pattern]] = defaultdict(list)
+        for pattern in catalog.patterns:
+            self._patterns[pattern.type].append(pattern)
+
+    def noun(self, label: str | None) -> str | None:
+        """None for a label that says nothing."""
+        if not label or (label in self._inferred and _VAGUE.fullmatch(label)):
+            return None
+        return words(label)
+
+    def relation(self, step: Step) -> Relation:
+        return relation(step.type, self._nouns | {words(step.target.label or "")})
+
+    def has_lookalike(self, step: Step) -> bool:
+        """Whether another type would be said in the same words."""
+        same = replace(self.relation(step), inverted=False)
+        others = (replace(step, type=type) for type in self._patterns if type != step.type)
+        return any(replace(self.relation(other), inverted=False) == same for other in others)
+
+    def implies(self, type: str, direction: Direction, label: str | None) -> bool:
+        """Whether all that the type leads to, in this direction, has the label."""
+        if label is None:
+            return True
+        if direction == "both":
+            return self.implies(type, "out", label) and self.implies(type, "in", label)
+        counts: Counter[str] = Counter()
+        for pattern in self._patterns.get(type, ()):
+            counts[pattern.end if direction == "out" else pattern.start] += pattern.count
+        if label not in counts:
+            return False
+        # From triples, each end of a type is of one kind; other labels are on nodes of two kinds.
+        one_kind = counts.keys() <= self._inferred and counts[label] == max(counts.values())
+        return one_kind or len(counts) == 1
+
+    def leads_to_several(self, type: str) -> bool:
+        """Whether a node that has this relationship usually has more than one."""
+        patterns = self._patterns.get(type, ())
+        return sum(p.count for p in patterns) > _ABOUT_ONE * sum(p.starts for p in patterns)
