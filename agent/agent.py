@@ -64,7 +64,11 @@ class Agent:
         turn = new_id()
         conversation = _short("A conversation's id", conversation or turn)
         state = State(
-            turn=turn, text=checked(text), conversation=conversation, learn=learn, multi_hop=multi_hop
+            turn=turn,
+            text=checked(text),
+            conversation=conversation,
+            learn=learn,
+            multi_hop=multi_hop,
         )
         return take_turn(self._knowledge, self._user(user), state)
 
@@ -108,9 +112,13 @@ class Agent:
         return [Result.model_validate_json(turn.result) for turn in reversed(turns)]
 
     def turn(self, id: str, *, user: str | None = None) -> Result:
-        return Result.model_validate_json(find_turn(self._knowledge.space, self._user(user), id).result)
+        return Result.model_validate_json(
+            find_turn(self._knowledge.space, self._user(user), id).result
+        )
 
-    def events(self, *, limit: int = 20, wins: bool = False, user: str | None = None) -> list[Event]:
+    def events(
+        self, *, limit: int = 20, wins: bool = False, user: str | None = None
+    ) -> list[Event]:
         """What changed a confidence, newest first. `wins` adds the turns that were merely won."""
         return self._knowledge.learning.events(self._user(user), limit, wins=wins)
 
@@ -222,7 +230,10 @@ class Agent:
         return self
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
     ) -> None:
         self.close()
 
@@ -235,7 +246,9 @@ class Agent:
     @property
     def _knowledge(self) -> Knowledge:
         with self._lock:
-            self._known = self._known or Knowledge(self.settings, self._store.space(self.settings.space))
+            self._known = self._known or Knowledge(
+                self.settings, self._store.space(self.settings.space)
+            )
             return self._known
 
     def _user(self, user: str | None) -> str:

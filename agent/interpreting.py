@@ -31,13 +31,15 @@ class Candidate:
     """In log space."""
 
     def said(self, catalog: Catalog) -> str:
-        return describe(self.reading.plan, catalog) if self.reading.plan else NOTHING
+        if self.reading.plan:
+            return describe(self.reading.plan, catalog)
+        return "something more hops away than allowed" if self.reading.too_far else NOTHING
 
     def described(self, catalog: Catalog) -> Meaning:
         """Its meaning, with the English that a stored wording carries."""
         blanks = {node: replace(node, name="@") for _, node in self.reading.names}
         plan = self.reading.plan and swapped(self.reading.plan, blanks)
-        return replace(self.meaning, text=describe(plan, catalog) if plan else NOTHING)
+        return replace(self.meaning, text=describe(plan, catalog) if plan else self.said(catalog))
 
 
 def checked(text: str) -> str:
@@ -69,7 +71,10 @@ def parser_for(question: Question, view: View) -> Parser:
 
 
 def candidates(
-    parser: Parser, view: View, search: tuple[int, float] = USUAL_SEARCH, shapes: Iterable[Shape] = ()
+    parser: Parser,
+    view: View,
+    search: tuple[int, float] = USUAL_SEARCH,
+    shapes: Iterable[Shape] = (),
 ) -> list[Candidate]:
     """Best first. One of them is always the reading that the graph cannot answer."""
     question = parser.question

@@ -25,7 +25,7 @@ class Settings(BaseModel):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str | None = None
     records: Literal["same", "local"] = "same"
-    idle_minutes: float = Field(30, gt=0)
+    idle_minutes: float = Field(30, ge=0)
     community_size: int = Field(DEFAULT_COMMUNITY_SIZE, ge=2)
     communities_selected: int = Field(5, ge=1, le=100)
     max_hops: int = Field(3, ge=1, le=6)

@@ -79,4 +79,4 @@ def _hit(text: str, folded: str, key: str | None, *rest: Any) -> NameHit:
 def _clause(word: str) -> str:
     if len(word) < 4 or len(word) > _LONGEST_FUZZY or word.isdigit():
         return word
-    return f"{word} {word}~{1 if len(word) < 7 else 2}"
+    return f"{word} {word}~{1 if len(word) < 6 else 2}"

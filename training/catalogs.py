@@ -6,7 +6,6 @@ from random import Random
 from clew.agent.language.words import name_words
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
 from clew.cypher.plan import Match, Measure, Plan, Step, Test
-
 from training.domains import Attribute, Domain, Kind, Relation
 from training.english import inflected
 from training.notation import PROPERTY_KINDS
@@ -56,10 +55,14 @@ def needs(plan: Plan | None, domain: Domain) -> set:
     for match in (part for part in parts(plan) if isinstance(part, Match)):
         found.add(match.label)
         for leaf in (leaf for clause in match.where for leaf in conditions(clause)):
-            stepped(match.label, leaf) if isinstance(leaf, Step) else measured(match.label, leaf.measure)
+            stepped(match.label, leaf) if isinstance(leaf, Step) else measured(
+                match.label, leaf.measure
+            )
         if match.rank:
             measured(match.label, match.rank.measure)
-    for measure in (plan.measure, plan.group_by and Measure("value", (), plan.group_by)) if plan else ():
+    for measure in (
+        (plan.measure, plan.group_by and Measure("value", (), plan.group_by)) if plan else ()
+    ):
         if measure:
             measured(plan.subject.label, measure)
     return found
@@ -99,7 +102,9 @@ class Namer:
         for key, flipped in (("fwd", False), ("back", True)):
             for verb in said.get(key, ()):
                 tag = rng.choice(("VBZ", "VBD"))
-                derived.append((verb[3:] if verb.startswith("be ") else inflected(verb, tag), flipped))
+                derived.append(
+                    (verb[3:] if verb.startswith("be ") else inflected(verb, tag), flipped)
+                )
         for key, flipped in (("end", False), ("start", True)):
             for role in said.get(key, ()):
                 forms = (role, f"has {role}", inflected(role, "NNS") if " " not in role else role)
@@ -115,9 +120,15 @@ class Namer:
         rng = self.rng
         name = rng.choice(kind.nouns if kind.nouns and rng.random() < 0.15 else kind.names)
         if self.triples and rng.random() < (0.15 if "." in label else 0.75):
-            into = [n for r in relations for n, flipped in [self.types[id(r)]] if label == (r.start if flipped else r.end)]
+            into = [
+                n
+                for r in relations
+                for n, flipped in [self.types[id(r)]]
+                if label == (r.start if flipped else r.end)
+            ]
             name = rng.choice(into) if into and rng.random() < 0.3 else "Entity"
-            name = "Person" if kind.style == "person" and rng.random() < 0.4 else name
+            inferred = {"person": "Person", "title": "Work", "place": "Place"}
+            name = inferred.get(kind.style, name) if rng.random() < 0.55 else name
         taken = set(self.labels.values())
         return next(n for n in (name, *(f"{name}{i}" for i in range(2, 99))) if n not in taken)
 
@@ -134,41 +145,72 @@ class Namer:
     def _label_info(self, label: str, kind: Kind, kept, unsaid) -> LabelInfo:
         rng, name = self.rng, self.labels[label]
         infos = self._infos(label, kind.attributes, kept)
-        namings = {"title": ("title", "name"), "code": ("code", f"{name} id", "ref"), "number": ("id", f"{name} id", "number", f"{name} no")}
+        namings = {
+            "title": ("title", "name"),
+            "code": ("code", f"{name} id", "ref"),
+            "number": ("id", f"{name} id", "number", f"{name} no"),
+        }
         naming = rng.choice(namings.get(kind.style, ("name", "name", f"{name} name", "full name")))
         naming = "name" if self.triples else naming
         extra = []
         if not self.triples and rng.random() < 0.35:
-            extra = [_info(n, "date" if n.endswith("At") else "text") for n in rng.sample(ORDINARY, rng.randint(1, 4))]
+            extra = [
+                _info(n, "date" if n.endswith("At") else "text")
+                for n in rng.sample(ORDINARY, rng.randint(1, 4))
+            ]
             extra.append(_info(f"{name} id", rng.choice(("number", "text"))))
             foreign = rng.choice([*rng.choice(self.others).kinds.values()]).attributes.values()
             extra += [_info(a.names[0], a.kind) for a in foreign]
-            extra = [info for info in extra[: rng.randint(1, 8)] if info.name.endswith(" id") or unsaid(info.name)]
+            extra = [
+                info
+                for info in extra[: rng.randint(1, 8)]
+                if info.name.endswith(" id") or unsaid(info.name)
+            ]
         self.properties[label, "name"] = naming
-        unique = {i.name: i for i in [*extra, _info(naming, "number" if kind.style == "number" and not self.triples else "text"), *infos]}
+        unique = {
+            i.name: i
+            for i in [
+                *extra,
+                _info(naming, "number" if kind.style == "number" and not self.triples else "text"),
+                *infos,
+            ]
+        }
         return LabelInfo(name, 100, tuple(unique.values()), (naming,), None)
 
     def _pattern(self, relation: Relation, kept) -> Pattern:
         type_, flipped = self.types[id(relation)]
         many = [relation.cardinality == "sym" or side == "n" for side in relation.cardinality[::2]]
         many = [side != (self.rng.random() < 0.15) for side in many]
-        ends, distinct = [relation.start, relation.end], [50 if many[1] else 100, 50 if many[0] else 100]
+        ends, distinct = (
+            [relation.start, relation.end],
+            [50 if many[1] else 100, 50 if many[0] else 100],
+        )
         if flipped:
             ends, distinct = ends[::-1], distinct[::-1]
         infos = self._infos(id(relation), relation.attributes, kept)
-        return Pattern(self.labels[ends[0]], type_, self.labels[ends[1]], 100, *distinct, tuple(infos))
+        return Pattern(
+            self.labels[ends[0]], type_, self.labels[ends[1]], 100, *distinct, tuple(infos)
+        )
 
     def _graft(self, labels: list[LabelInfo], patterns: list[Pattern], unsaid) -> None:
         """Adds labels and a relationship of another domain, as larger databases have."""
         other = self.rng.choice(self.others)
         for relation in other.relations[:3]:
             ends = (relation.start, relation.end)
-            if set(ends) & set(self.labels.values()) or not all(map(unsaid, (*ends, relation.names[0]))):
+            if set(ends) & set(self.labels.values()) or not all(
+                map(unsaid, (*ends, relation.names[0]))
+            ):
                 continue
             for end in ends:
                 if all(label.name != end for label in labels):
-                    infos = [_info(n, a.kind) for n, a in other.kinds[end].attributes.items() if unsaid(n)]
-                    labels.append(LabelInfo(end, 100, (_info("name", "text"), *infos), ("name",), None))
+                    infos = [
+                        _info(n, a.kind)
+                        for n, a in other.kinds[end].attributes.items()
+                        if unsaid(n)
+                    ]
+                    labels.append(
+                        LabelInfo(end, 100, (_info("name", "text"), *infos), ("name",), None)
+                    )
             patterns.append(Pattern(ends[0], relation.names[0], ends[1], 100, 50, 50))
 
 

@@ -56,7 +56,9 @@ class Domain:
         head, *rest = (part.strip() for part in line.split(";"))
         words = head.split()
         if line.startswith("N "):
-            _expect(len(words) == 2 and len(rest) >= 2 and rest[0] in STYLES, "N names; style; nouns")
+            _expect(
+                len(words) == 2 and len(rest) >= 2 and rest[0] in STYLES, "N names; style; nouns"
+            )
             names = words[1].split("|")
             self.kinds[names[0]] = Kind(names, rest[0], _items(rest[1]))
             return self.kinds[names[0]]

@@ -7,6 +7,7 @@ from datetime import date
 from random import Random
 
 import numpy as np
+
 from clew.agent.language.actions import KEYWORD, Actions
 from clew.agent.language.drafts import Draft
 from clew.agent.language.features import MAX_WORDS, SchemaFeatures, encode
@@ -18,7 +19,6 @@ from clew.agent.language.schema import Schema
 from clew.agent.language.tags import Tag
 from clew.agent.language.words import FUNCTION_WORDS, name_words, split, stem
 from clew.cypher.plan import Match
-
 from training import noise
 from training.catalogs import Namer, needs
 from training.domains import CorpusError, Domain
@@ -26,6 +26,7 @@ from training.phrases import Unsayable, ways_of
 from training.questions import Asker
 from training.reading import BRACKETED, parts
 from training.reifying import Reifier
+from training.remixing import Remixer, stems_of
 from training.spelling import Speller
 
 UNTAGGED = -100
@@ -40,6 +41,7 @@ class Sampler:
     def __init__(self, domains: list[Domain], written_share: float, seed: int) -> None:
         self.domains, self.written_share, self.rng = domains, written_share, Random(seed)
         self.ways = {domain.name: ways_of(domain) for domain in domains}
+        self.remixer = Remixer(domains, self.rng)
         self.names = defaultdict(list)
         self.label_of = defaultdict(dict)
         for domain in domains:
@@ -56,10 +58,14 @@ class Sampler:
             domain = self.rng.choice(self.domains)
             try:
                 if domain.questions and self.rng.random() < self.written_share:
-                    question = self.rng.choice(domain.questions)
-                else:
-                    question = Asker(domain, self.ways[domain.name], self._name, self.rng).question()
-                return self.example(domain, question)
+                    return self.example(domain, self.rng.choice(domain.questions))
+                remixed = self.rng.random() < 0.3
+                domain = self.remixer.domain() if remixed else domain
+                ways = ways_of(domain) if remixed else self.ways[domain.name]
+                asker = Asker(domain, ways, self._name, self.rng)
+                return self.example(
+                    domain, asker.question(chains=remixed or self.rng.random() < 0.15)
+                )
             except (Unusable, Unsayable):
                 continue
 
@@ -84,16 +90,24 @@ class Sampler:
         for start, end in spans.values():
             tags[start:end] = Tag.NAME
         texts = {slot: text[slice(*span)] for slot, span in slots.items()}
-        plain = [w.folded for w, tag in zip(words, tags, strict=True) if w.is_content and tag != Tag.NAME]
+        plain = [
+            w.folded for w, tag in zip(words, tags, strict=True) if w.is_content and tag != Tag.NAME
+        ]
         try:
             domain, plan, triples = self._reified(domain, asked.plan, texts)
             needed = needs(plan, domain)
             named = {} if plan else {s: self._guess(domain, t) for s, t in texts.items()}
             needed |= set(named.values())
-            removed = self._removal(domain, plan, needed, words, tags) if spoil and rng.random() < 0.07 else None
+            removed = (
+                self._removal(domain, plan, needed, words, tags)
+                if spoil and rng.random() < 0.07
+                else None
+            )
             namer = Namer(domain, self.domains, triples, rng)
             naming = namer.name(needed, None, lambda name: _unsaid(name, plain))
-            spelled = Speller(domain, naming, {slot: span[0] for slot, span in spans.items()}).plan(plan)
+            spelled = Speller(domain, naming, {slot: span[0] for slot, span in spans.items()}).plan(
+                plan
+            )
         except (CorpusError, KeyError, AttributeError, TypeError) as error:
             raise Unusable(f"spelling: {error!r}") from error
         roles = dict(action for action in spelled if isinstance(action, tuple))
@@ -103,14 +117,26 @@ class Sampler:
             catalog, spelled = _without(naming, domain, removed), [KEYWORD["none"]]
         schema = Schema(catalog)
         literals = find_literals(text, words, date(2025, 6, 15))
-        linked = {s: noise.true_mention(r, words, *spans[s], rng) for s, r in roles.items() if r[0] in ("node", "value")}
+        linked = {
+            s: noise.true_mention(r, words, *spans[s], rng)
+            for s, r in roles.items()
+            if r[0] in ("node", "value")
+        }
         if spoil and linked and plan and rng.random() < 0.05:
             spelled = [KEYWORD["none"]]
             self._unlink(linked, tags)
-        mentions = _merged([*linked.values(), *noise.decoys([*linked.values()], words, schema, rng)])
+        mentions = _merged(
+            [*linked.values(), *noise.decoys([*linked.values()], words, schema, rng)]
+        )
         sure = [m for m in mentions if m.sure]
-        mentions += [m for m in literals if not any(m.overlaps(s) and m.end - m.start < s.end - s.start for s in sure)]
-        question = Question(text, words, tuple(sorted(mentions, key=lambda m: (m.start, m.end, rng.random()))))
+        mentions += [
+            m
+            for m in literals
+            if not any(m.overlaps(s) and m.end - m.start < s.end - s.start for s in sure)
+        ]
+        question = Question(
+            text, words, tuple(sorted(mentions, key=lambda m: (m.start, m.end, rng.random())))
+        )
         if len(words) > MAX_WORDS or not schema.elements:
             raise Unusable("size")
         encoded = encode(question, SchemaFeatures(schema))
@@ -122,14 +148,26 @@ class Sampler:
 
     def _reified(self, domain: Domain, plan, texts: dict):
         rng, used = self.rng, needs(plan, domain)
-        pairs = [(label, n, a.kind) for label, k in domain.kinds.items() for n, a in k.attributes.items()]
+        pairs = [
+            (label, n, a.kind) for label, k in domain.kinds.items() for n, a in k.attributes.items()
+        ]
         flags = {(label, name) for label, name, kind in pairs if kind == "bool"}
         on_edges = any(isinstance(part, tuple) and isinstance(part[0], int) for part in used)
-        triples = rng.random() < 0.27 and not on_edges and not flags & used
+        triples = (
+            rng.random() < (0.55 if domain.name == "remix" else 0.25)
+            and not on_edges
+            and not flags & used
+        )
         if triples:
-            chosen = {(label, n) for label, n, _ in pairs if (label, n) in used or rng.random() < 0.45} - flags
+            chosen = {
+                (label, n) for label, n, _ in pairs if (label, n) in used or rng.random() < 0.45
+            } - flags
         else:
-            chosen = {(label, n) for label, n, kind in pairs if kind in ("cat", "list") and rng.random() < 0.15}
+            chosen = {
+                (label, n)
+                for label, n, kind in pairs
+                if kind in ("cat", "list") and rng.random() < 0.15
+            }
         reifier = Reifier(domain, chosen, texts)
         if triples:
             for label in domain.kinds:
@@ -146,20 +184,34 @@ class Sampler:
 
     def _removal(self, domain: Domain, plan, needed: set, words, tags):
         """A part that the plan needs and the question's own words ask for; tags those words."""
-        options = [(id(r), r.names + [w for ws in r.wordings.values() for w in ws]) for r in domain.relations]
+        options = [
+            (id(r), r.names + [w for ws in r.wordings.values() for w in ws])
+            for r in domain.relations
+        ]
         owners = [*domain.kinds.items(), *((id(r), r) for r in domain.relations)]
         for key, owner in owners:
             for name, a in owner.attributes.items():
-                said = [*a.wordings.get("high", ()), *a.wordings.get("low", ()), *a.wordings.get("ask", ())]
+                said = [
+                    *a.wordings.get("high", ()),
+                    *a.wordings.get("low", ()),
+                    *a.wordings.get("ask", ()),
+                ]
                 options.append(((key, name), a.names + a.nouns + said))
         used = [option for option in options if option[0] in needed]
         if not used:
             return None
         part, wordings = self.rng.choice(used)
         elsewhere = [w for other, ws in options if other != part for w in ws]
-        elsewhere += [w for label, kind in domain.kinds.items() if "." not in label for w in kind.nouns + kind.names]
-        own = _stems(wordings) - _stems(elsewhere)
-        asking = [i for i, w in enumerate(words) if w.is_content and stem(w.folded) in own and not tags[i]]
+        elsewhere += [
+            w
+            for label, kind in domain.kinds.items()
+            if "." not in label
+            for w in kind.nouns + kind.names
+        ]
+        own = stems_of(wordings) - stems_of(elsewhere)
+        asking = [
+            i for i, w in enumerate(words) if w.is_content and stem(w.folded) in own and not tags[i]
+        ]
         tags[asking] = Tag.UNKNOWN
         return part if asking else None
 
@@ -177,10 +229,6 @@ def _words_in(words, first: int, last: int) -> tuple[int, int]:
     if not inside:
         raise Unusable("empty span")
     return inside[0], inside[-1] + 1
-
-
-def _stems(wordings: list[str]) -> set[str]:
-    return {stem(word) for wording in wordings for word in name_words(wording)}
 
 
 def _unsaid(name: str, said: list[str]) -> bool:
@@ -202,9 +250,15 @@ def _without(naming, domain: Domain, part):
         labels = (stripped(i) if i.name == naming.labels[owner] else i for i in catalog.labels)
         return replace(catalog, labels=tuple(labels))
     type_ = naming.types[owner][0]
-    patterns = (stripped(p) if p.type == type_ else p for p in catalog.patterns if name or p.type != type_)
+    patterns = (
+        stripped(p) if p.type == type_ else p for p in catalog.patterns if name or p.type != type_
+    )
     gone = {naming.labels[r.end] for r in domain.relations if id(r) == owner and "." in r.end}
-    return replace(catalog, patterns=tuple(patterns), labels=tuple(i for i in catalog.labels if i.name not in gone))
+    return replace(
+        catalog,
+        patterns=tuple(patterns),
+        labels=tuple(i for i in catalog.labels if i.name not in gone),
+    )
 
 
 def _merged(mentions: list[Mention]) -> list[Mention]:
@@ -213,7 +267,9 @@ def _merged(mentions: list[Mention]) -> list[Mention]:
     for mention in mentions:
         first = merged.setdefault((mention.start, mention.end, mention.label), mention)
         if first is not mention:
-            merged[mention.start, mention.end, mention.label] = replace(first, holders=first.holders + mention.holders)
+            merged[mention.start, mention.end, mention.label] = replace(
+                first, holders=first.holders + mention.holders
+            )
     return [*merged.values()]
 
 
@@ -232,12 +288,18 @@ def _steps(spelled: list, actions: Actions, spans: dict) -> dict:
         draft.take(action)
     if draft.choice:
         raise Unusable("unfinished")
-    return {name: np.stack([step[name] for step in inputs]) for name in inputs[0]} | {"targets": np.array(draft.history)}
+    return {name: np.stack([step[name] for step in inputs]) for name in inputs[0]} | {
+        "targets": np.array(draft.history)
+    }
 
 
 def _is(said, option: int, actions: Actions, spans: dict) -> bool:
     if not isinstance(said, tuple):
-        return option == KEYWORD["end"] if said == "no factor" else said in (option, actions.title(option))
+        return (
+            option == KEYWORD["end"]
+            if said == "no factor"
+            else said in (option, actions.title(option))
+        )
     (start, end), role = spans[said[0]], said[1]
     mention = actions.mentions.get(option)
     if mention is None:
@@ -245,4 +307,6 @@ def _is(said, option: int, actions: Actions, spans: dict) -> bool:
     if role[0] == "literal":
         return mention.kind in ("number", "date") and mention.start < end and start < mention.end
     kind = "quoted" if role == ("word",) else role[0]
-    return (mention.kind, mention.start, mention.end) == (kind, start, end) and (kind != "node" or mention.label == role[1])
+    return (mention.kind, mention.start, mention.end) == (kind, start, end) and (
+        kind != "node" or mention.label == role[1]
+    )

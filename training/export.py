@@ -5,12 +5,12 @@ import tempfile
 from pathlib import Path
 
 import torch
-from clew.agent.language.features import SCHEMA_POSITION
-from clew.agent.language.lexicon import MODEL_FOLDER
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 from torch.nn import functional as F
 
+from clew.agent.language.features import SCHEMA_POSITION
+from clew.agent.language.lexicon import MODEL_FOLDER
 from training.examples import Sampler
 from training.network import WIDTH, Network
 from training.reading import read_corpus

@@ -6,16 +6,19 @@ items are tied to each other follow, and a recurrent decoder then scores the all
 
 import numpy as np
 import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
 from clew.agent.language.actions import KEYWORDS, WAYS
 from clew.agent.language.drafts import CUES, DEPTHS
 from clew.agent.language.features import LIKENESSES, TIES, TRAITS
 from clew.agent.language.grammar import Place
 from clew.agent.language.schema import Sort
 from clew.agent.language.tags import Tag
-from torch import Tensor, nn
-from torch.nn import functional as F
 
 PRETRAINED, WIDTH, HEADS = 384, 256, 8
+PAIR = -(-(LIKENESSES + TIES) // 8) * 8
+"""The features of a pair of items, padded to suit a GPU."""
 NEVER = -1e4
 
 
@@ -34,8 +37,14 @@ def _rows(table: Tensor, indexes: Tensor) -> Tensor:
 class PretrainedLayer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.project, self.merge = nn.Linear(PRETRAINED, 3 * PRETRAINED), nn.Linear(PRETRAINED, PRETRAINED)
-        self.widen, self.narrow = nn.Linear(PRETRAINED, 4 * PRETRAINED), nn.Linear(4 * PRETRAINED, PRETRAINED)
+        self.project, self.merge = (
+            nn.Linear(PRETRAINED, 3 * PRETRAINED),
+            nn.Linear(PRETRAINED, PRETRAINED),
+        )
+        self.widen, self.narrow = (
+            nn.Linear(PRETRAINED, 4 * PRETRAINED),
+            nn.Linear(4 * PRETRAINED, PRETRAINED),
+        )
         self.first_norm, self.second_norm = (nn.LayerNorm(PRETRAINED, eps=1e-12) for _ in range(2))
         self.drop = nn.Dropout(0.1)
 
@@ -51,7 +60,9 @@ class Pretrained(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("table", torch.zeros(30522, PRETRAINED, dtype=torch.int8), persistent=False)
+        self.register_buffer(
+            "table", torch.zeros(30522, PRETRAINED, dtype=torch.int8), persistent=False
+        )
         self.register_buffer("scales", torch.zeros(30522, 1), persistent=False)
         self.positions, self.sides = nn.Embedding(512, PRETRAINED), nn.Embedding(2, PRETRAINED)
         self.norm, self.drop = nn.LayerNorm(PRETRAINED, eps=1e-12), nn.Dropout(0.1)
@@ -74,10 +85,15 @@ class Pretrained(nn.Module):
                 layer.narrow: ["output.dense"],
                 layer.second_norm: ["output.LayerNorm"],
             }
-            sources |= {module: [f"encoder.layer.{index}.{n}" for n in names] for module, names in own.items()}
+            sources |= {
+                module: [f"encoder.layer.{index}.{n}" for n in names]
+                for module, names in own.items()
+            }
         for module, names in sources.items():
             for part in ("weight", "bias"):
-                getattr(module, part).copy_(torch.cat([weights[f"{name}.{part}"] for name in names]))
+                getattr(module, part).copy_(
+                    torch.cat([weights[f"{name}.{part}"] for name in names])
+                )
 
     def forward(self, pieces: Tensor, positions: Tensor, segments: Tensor, extra: Tensor) -> Tensor:
         x = self.table[pieces].float() * self.scales[pieces] + extra
@@ -93,7 +109,13 @@ class Pretrained(nn.Module):
 
 class FeedForward(nn.Sequential):
     def __init__(self) -> None:
-        super().__init__(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 2 * WIDTH), nn.GELU(), nn.Linear(2 * WIDTH, WIDTH), nn.Dropout(0.1))
+        super().__init__(
+            nn.LayerNorm(WIDTH),
+            nn.Linear(WIDTH, 2 * WIDTH),
+            nn.GELU(),
+            nn.Linear(2 * WIDTH, WIDTH),
+            nn.Dropout(0.1),
+        )
 
 
 class TiedLayer(nn.Module):
@@ -102,19 +124,18 @@ class TiedLayer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.norm, self.project = nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 3 * WIDTH)
-        self.steer = nn.Linear(WIDTH, HEADS * TIES)
-        self.likeness = nn.Linear(LIKENESSES, HEADS, bias=False)
+        self.steer = nn.Linear(WIDTH, HEADS * PAIR)
         self.merge, self.drop, self.feed = nn.Linear(WIDTH, WIDTH), nn.Dropout(0.1), FeedForward()
         nn.init.zeros_(self.steer.weight)
         nn.init.normal_(self.steer.bias, std=1.5)
-        nn.init.normal_(self.likeness.weight, mean=0.7, std=1.0)
+        self.steer.bias.data.view(HEADS, PAIR)[:, :LIKENESSES] += 0.7
 
-    def forward(self, x: Tensor, ties: Tensor, pairs: Tensor, absent: Tensor) -> Tensor:
+    def forward(self, x: Tensor, pairs: Tensor, absent: Tensor) -> Tensor:
         normed = self.norm(x)
         q, k, v = (_heads(part, HEADS) for part in self.project(normed).chunk(3, dim=-1))
-        steering = _heads(self.steer(normed), HEADS).gather(3, ties[:, None].expand(-1, HEADS, -1, -1))
-        scores = q @ k.transpose(2, 3) / (WIDTH // HEADS) ** 0.5 + steering
-        scores = scores + self.likeness(pairs).permute(0, 3, 1, 2) + absent.to(scores.dtype)
+        steering = self.steer(normed).reshape(x.shape[0], x.shape[1], HEADS, PAIR) @ pairs
+        scores = q @ k.transpose(2, 3) / (WIDTH // HEADS) ** 0.5 + steering.transpose(1, 2)
+        scores = scores + absent.to(scores.dtype)
         x = x + self.drop(self.merge(_joined(scores.softmax(-1) @ v)))
         return x + self.feed(x)
 
@@ -125,7 +146,11 @@ class Encoder(nn.Module):
         self.pretrained = Pretrained()
         self.hints = nn.Linear(TRAITS, PRETRAINED, bias=False)
         nn.init.zeros_(self.hints.weight)
-        self.narrow, self.sorts, self.traits = nn.Linear(PRETRAINED, WIDTH), nn.Embedding(len(Sort), WIDTH), nn.Linear(TRAITS, WIDTH)
+        self.narrow, self.sorts, self.traits = (
+            nn.Linear(PRETRAINED, WIDTH),
+            nn.Embedding(len(Sort), WIDTH),
+            nn.Linear(TRAITS, WIDTH),
+        )
         nn.init.normal_(self.sorts.weight, std=0.3)
         self.owners = nn.Linear(2 * WIDTH, WIDTH, bias=False)
         self.layers = nn.ModuleList(TiedLayer() for _ in range(3))
@@ -136,16 +161,25 @@ class Encoder(nn.Module):
     def forward(self, pieces, positions, segments, pooling, sorts, traits, owners, ties, pairs):
         """A vector for every action, the decoder's memory of the items, and each item's tag."""
         extra = 0.1 * self.hints((pooling > 0).float().transpose(1, 2) @ traits)
-        x = self.narrow(pooling @ self.pretrained(pieces, positions, segments, extra))
-        x = x + self.sorts(sorts) + self.traits(traits)
-        owned = [_rows(x, owners[..., side].clamp(min=0)) * (owners[..., side, None] >= 0) for side in (0, 1)]
+        narrowed = self.narrow(pooling @ self.pretrained(pieces, positions, segments, extra))
+        x = narrowed + self.sorts(sorts) + self.traits(traits)
+        owned = [
+            _rows(x, owners[..., side].clamp(min=0)) * (owners[..., side, None] >= 0)
+            for side in (0, 1)
+        ]
         x = x + self.owners(torch.cat(owned, dim=-1))
         absent = (pooling.sum(-1) == 0).float()[:, None, None] * NEVER
+        tied = ties[:, :, None] == torch.arange(PAIR - LIKENESSES, device=ties.device)[:, None]
+        pairs = torch.cat(
+            [pairs.transpose(2, 3).to(narrowed.dtype), tied.to(narrowed.dtype)], dim=2
+        )
         for layer in self.layers:
-            x = layer(x, ties, pairs, absent)
+            x = layer(x, pairs, absent)
         x = self.norm(x)
         pointers = self.ways(x).reshape(x.shape[0], -1, WIDTH)
-        keys = torch.cat([self.keywords.expand(x.shape[0], -1, -1).to(pointers.dtype), pointers], dim=1)
+        keys = torch.cat(
+            [self.keywords.expand(x.shape[0], -1, -1).to(pointers.dtype), pointers], dim=1
+        )
         return keys, self.memory(x), self.tags(x), absent
 
 

@@ -8,7 +8,6 @@ from clew.agent.language.mentions import Holder, Mention
 from clew.agent.language.schema import Schema, Sort
 from clew.agent.language.words import Word
 from clew.cypher.plan import Node
-
 from training.notation import Slot
 
 SOME_NODE = (Node("", ""),)
@@ -57,10 +56,14 @@ def roughen(text: str, rng: Random) -> str:
 
 def _typo(word: str, rng: Random) -> str:
     at = rng.randrange(2, len(word) - 1)
-    return rng.choice((word[:at] + word[at + 1 :], word[:at] + word[at + 1] + word[at] + word[at + 2 :]))
+    return rng.choice(
+        (word[:at] + word[at + 1 :], word[:at] + word[at + 1] + word[at] + word[at + 2 :])
+    )
 
 
-def true_mention(role: tuple, words: tuple[Word, ...], start: int, end: int, rng: Random) -> Mention:
+def true_mention(
+    role: tuple, words: tuple[Word, ...], start: int, end: int, rng: Random
+) -> Mention:
     quality = 1.0 if rng.random() < 0.8 else rng.uniform(0.65, 0.98)
     if role[0] == "value":
         return Mention("value", start, end, "", quality, holders=(Holder(*role[1:], ""),))
@@ -69,7 +72,9 @@ def true_mention(role: tuple, words: tuple[Word, ...], start: int, end: int, rng
     return Mention("node", start, end, "", quality, sure, role[1], SOME_NODE)
 
 
-def decoys(mentions: list[Mention], words: tuple[Word, ...], schema: Schema, rng: Random) -> list[Mention]:
+def decoys(
+    mentions: list[Mention], words: tuple[Word, ...], schema: Schema, rng: Random
+) -> list[Mention]:
     """Namesakes with other labels, and everyday words that happen to be names."""
     texts = [e for e in schema.elements if e.sort == Sort.TEXT]
     found = []
@@ -79,7 +84,9 @@ def decoys(mentions: list[Mention], words: tuple[Word, ...], schema: Schema, rng
             held = rng.choice(texts)
             holder = Holder(schema.elements[held.first].name, held.name, "")
             return Mention("value", start, end, "", quality, holders=(holder,))
-        return Mention("node", start, end, "", quality, sure, rng.choice([*schema.labels]), SOME_NODE)
+        return Mention(
+            "node", start, end, "", quality, sure, rng.choice([*schema.labels]), SOME_NODE
+        )
 
     for mention in mentions:
         if rng.random() < 0.15:
@@ -89,7 +96,10 @@ def decoys(mentions: list[Mention], words: tuple[Word, ...], schema: Schema, rng
     content = [index for index, word in enumerate(words) if word.is_content]
     for _ in range(rng.choice((0, 0, 0, 1, 1, 2, 3)) if content else 0):
         at = rng.choice(content)
-        start, end = max(0, at - (rng.random() < 0.25)), min(len(words), at + 1 + (rng.random() < 0.1))
+        start, end = (
+            max(0, at - (rng.random() < 0.25)),
+            min(len(words), at + 1 + (rng.random() < 0.1)),
+        )
         candidate = decoy(start, end, rng.choice((1.0, 0.95, rng.uniform(0.6, 0.9))), False)
         if not any(candidate.overlaps(m) for m in sure):
             found.append(candidate)

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 
 from clew.cypher.plan import AnyOf, Match, Mean, Measure, Not, Plan, Property, Rank, Step, Test
-
 from training.domains import CorpusError, Domain
 
 TOKEN = re.compile(r"[<>][A-Za-z_]\w*|[.:@]\w+|<=|>=|!=|\w+|\S")
@@ -143,7 +142,9 @@ class _Reader:
         if owner is None or token[1:] not in owner.attributes:
             raise CorpusError(f"no property {token} at {label or 'this relationship'}")
         kind = owner.attributes[token[1:]].kind
-        return Property(token[1:], PROPERTY_KINDS.get(kind, "text"), token[0] == ":", kind == "list")
+        return Property(
+            token[1:], PROPERTY_KINDS.get(kind, "text"), token[0] == ":", kind == "list"
+        )
 
     def measure(self, label, bare=False):
         if self.peek().startswith("."):
@@ -181,7 +182,9 @@ class _Reader:
             value = Mean()
         else:
             value = self.match() if self.peek() in self.domain.kinds else self.slot()
-        return Not(Test(measure, "=", value)) if operator == "!=" else Test(measure, operator, value)
+        return (
+            Not(Test(measure, "=", value)) if operator == "!=" else Test(measure, operator, value)
+        )
 
 
 def _rerooted(subject, measure):

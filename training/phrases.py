@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from clew.cypher.plan import Match, Mean, Measure, Not, Property, Rank, Step, Test
-
 from training.domains import Attribute, Domain, Relation
 from training.english import finite, inflected, negated, plural, reduced
 from training.notation import OTHER, PROPERTY_KINDS, Slot, flip
@@ -74,8 +73,22 @@ def ways_of(domain: Domain) -> dict[str, list[Way]]:
             continue
         direction = "both" if mutual else "out"
         many = [mutual or side == "n" for side in relation.cardinality[::2]]
-        out = Way(relation, direction, relation.end, _both(forward, backward), said.get("start", []), many[0])
-        into = Way(relation, flip(direction), relation.start, _both(backward, forward), said.get("end", []), many[1])
+        out = Way(
+            relation,
+            direction,
+            relation.end,
+            _both(forward, backward),
+            said.get("start", []),
+            many[0],
+        )
+        into = Way(
+            relation,
+            flip(direction),
+            relation.start,
+            _both(backward, forward),
+            said.get("end", []),
+            many[1],
+        )
         out.back, into.back = into, out
         if out.verbs and into.verbs:
             ways[relation.start].append(out)
@@ -97,6 +110,9 @@ class Phraser:
     def __init__(self, domain: Domain, ways, names, rng: Random) -> None:
         self.domain, self.ways, self.names, self.rng = domain, ways, names, rng
         self.slots = 0
+        self.by_role = rng.choice((0.25, 0.55, 0.55, 0.97))
+        """How often this speaker says "the maker of X" rather than "the firm that makes X"."""
+        self.doubling_back = rng.choice((0.2, 1.0))
 
     def pick(self, options):
         if not options:
@@ -138,27 +154,32 @@ class Phraser:
             text = self.one(f"the {noun} {text}", f"{noun} {text}", f"the {text} {noun}")
         return Phrase(text, Match(label, (slot,)), simple=True)
 
-    def phrase(self, label: str, depth: int, many: bool | None = None, but: Way | None = None) -> Phrase:
+    def phrase(
+        self, label: str, depth: int, many: bool | None = None, but: Way | None = None
+    ) -> Phrase:
         """A phrase for nodes `depth` hops from a named one."""
         if depth == 0:
             return self.named(label)
-        if depth >= 2 and self.chance(0.15):
+        if depth >= 2 and self.by_role < 0.9 and self.chance(0.15):
             return self.sharing(label, depth)
         way = self.way(label, depth, but)
         many = (way.many and self.chance(0.7)) if many is None else many
         target = self.phrase(way.target, depth - 1, but=way.back)
         match = Match(label, where=(way.step(target.match),))
-        if way.roles and self.chance(0.55):
+        if way.roles and self.chance(self.by_role):
             role = self.role(way, many)
             if target.simple and self.chance(0.55):
                 return Phrase(f"{target.text}'s {role}", match, many, simple=True)
-            if depth == 1 and self.chance(0.12):
-                return Phrase(f"the {target.text} {role}", match, many)
-            return Phrase(f"the {role} {self.one('of', 'of', 'of', 'for')} {target.text}", match, many)
+            if depth == 1 and self.chance(0.15):
+                return Phrase(f"{self.one('the ', '')}{target.text} {role}", match, many)
+            return Phrase(
+                f"the {role} {self.one('of', 'of', 'of', 'for')} {target.text}", match, many
+            )
         return self.modified(label, [self.related(label, way, target)], many)
 
     def way(self, label: str, depth: int, but: Way | None = None) -> Way:
-        ways = [w for w in self.ways[label] if w is not but or self.chance(0.3)]
+        ways = [w for w in self.ways[label] if w is not but or self.chance(self.doubling_back)]
+        ways = [w for w in ways if depth < 2 or len(self.ways[w.target]) > 1 or self.chance(0.3)]
         return self.pick(ways)
 
     def related(self, label: str, way: Way, target: Phrase) -> Said:
@@ -167,12 +188,18 @@ class Phraser:
         said.after.append(f"{self.one('that ', '', 'which ')}{target.text} {inverse}")
         if way.roles and self.chance(0.25):
             article = self.one("a", "the")
-            said.verbs = [f"be {article} {self.role(way)} {self.one('of', 'of', 'for', 'on')} {target.text}"]
+            said.verbs = [
+                f"be {article} {self.role(way)} {self.one('of', 'of', 'for', 'on')} {target.text}"
+            ]
         if way.back.roles and self.chance(0.3):
             role = self.role(way.back)
-            said.after = [self.one(f"whose {role} is {target.text}", f"with {target.text} as {role}")]
+            said.after = [
+                self.one(f"whose {role} is {target.text}", f"with {target.text} as {role}")
+            ]
         if sum(w.target == way.target for w in self.ways[label]) == 1 and label != way.target:
-            said.after.append(f"{self.one('of', 'for', 'in', 'from', 'with', 'on', 'at')} {target.text}")
+            said.after.append(
+                f"{self.one('of', 'for', 'in', 'from', 'with', 'on', 'at')} {target.text}"
+            )
             if target.match.nodes and self.chance(0.5):
                 said.before.append(target.text[target.text.index("[") : target.text.index("]") + 1])
         return said
@@ -196,7 +223,9 @@ class Phraser:
         """Two hops said as one, where only one route joins the two labels."""
         way = self.way(label, depth)
         second = self.way(way.target, depth)
-        routes = sum(b.target == second.target for a in self.ways[label] for b in self.ways[a.target])
+        routes = sum(
+            b.target == second.target for a in self.ways[label] for b in self.ways[a.target]
+        )
         near = {label, *(w.target for w in self.ways[label])}
         if routes > 1 or second.target in near:
             raise Unsayable
@@ -235,7 +264,10 @@ class Phraser:
     def tested(self, owner, on_edge: bool = False) -> Said:
         """A clause that tests a property."""
         attribute = self.attribute(owner)
-        noun, measure = self.pick(attribute.nouns), Measure("value", (), property_of(attribute, on_edge))
+        noun, measure = (
+            self.pick(attribute.nouns),
+            Measure("value", (), property_of(attribute, on_edge)),
+        )
         frames = [frame for frame in attribute.wordings.get("is", []) if "{}" in frame]
         if attribute.kind == "bool":
             test = Test(measure, "=", True)
@@ -247,14 +279,25 @@ class Phraser:
             return Said(Not(Test(measure, "present")), [f"have no {noun}", f"lack a {noun}"], none)
         if attribute.kind in ("cat", "list"):
             text, slot = self.slot(self.pick(attribute.wordings.get("values")))
-            after = [f"with {noun} {text}", f"whose {noun} is {text}", *(f.replace("{}", text) for f in frames * 2)]
+            after = [
+                f"with {noun} {text}",
+                f"whose {noun} is {text}",
+                *(f.replace("{}", text) for f in frames * 2),
+            ]
             return Said(Test(measure, "=", slot), [f"have {text} as {noun}"], after, [text])
         if attribute.kind == "text":
             word = self.pick(self.pick([*self.domain.kinds.values()]).nouns).split()[-1]
             text, slot = self.slot(word)
             text = self.one(text, text, f"'{text}'", f'"{text}"', f"the word {text}")
-            verb, operator = self.one(*[(v, "contains") for v in ("mentions", "contains", "includes", "says")], ("starts with", "starts"), ("begins with", "starts"), ("ends with", "ends"))
-            after = [f"whose {noun} {verb} {text}"] + [f"with {text} in the {noun}"] * (operator == "contains")
+            verb, operator = self.one(
+                *[(v, "contains") for v in ("mentions", "contains", "includes", "says")],
+                ("starts with", "starts"),
+                ("begins with", "starts"),
+                ("ends with", "ends"),
+            )
+            after = [f"whose {noun} {verb} {text}"] + [f"with {text} in the {noun}"] * (
+                operator == "contains"
+            )
             return Said(Test(measure, operator, slot), after=after)
         tests = NUMBER_TESTS if attribute.kind == "number" else TIME_TESTS
         operator = self.rng.choices([*tests], (4, 4, 1, 1, 1 if tests is NUMBER_TESTS else 6))[0]
@@ -262,18 +305,34 @@ class Phraser:
         if tests is NUMBER_TESTS and operator in "<>" and self.chance(0.1):
             text, value = self.one("average", "the average"), Mean()
         compared = f"{self.pick(tests[operator])} {text}"
-        after = [f"with a {noun} {compared}", f"whose {noun} is {compared}", f"with {noun} {compared}"]
+        after = [
+            f"with a {noun} {compared}",
+            f"whose {noun} is {compared}",
+            f"with {noun} {compared}",
+        ]
         if tests is NUMBER_TESTS and noun.endswith("s"):
             after.append(f"with {compared} {noun}")
         for frame in frames * 3:
-            frame = frame.replace("in {}", "{}").replace("on {}", "{}") if tests is TIME_TESTS else frame
+            frame = (
+                frame.replace("in {}", "{}").replace("on {}", "{}")
+                if tests is TIME_TESTS
+                else frame
+            )
             after.append(frame.replace("{}", compared))
         return Said(Test(measure, operator, value), [f"have a {noun} {compared}"], after)
 
     def literal(self, kind: str) -> tuple[str, Slot]:
         rng = self.rng
         if kind == "number":
-            return self.slot(self.one(rng.randrange(2, 100), rng.randrange(1, 20) * 50, "ten", "five", f"{rng.random() * 10:.1f}"))
+            return self.slot(
+                self.one(
+                    rng.randrange(2, 100),
+                    rng.randrange(1, 20) * 50,
+                    "ten",
+                    "five",
+                    f"{rng.random() * 10:.1f}",
+                )
+            )
         year = rng.randrange(1900, 2026)
         if self.chance(0.12):
             text, slot = self.slot(f"{year // 10 * 10}s")
@@ -288,28 +347,45 @@ class Phraser:
             said = self.link(label, self.one(1, 1, 2))
             if isinstance(said.clause, tuple):
                 raise Unsayable
-            return Said(Not(said.clause), after=["that " + negated(self.pick(said.verbs), True, self.rng)])
+            return Said(
+                Not(said.clause), after=["that " + negated(self.pick(said.verbs), True, self.rng)]
+            )
         noun = self.pick(way.back.roles or self.domain.kinds[way.target].nouns)
         verb = f"{self.pick(way.verbs)} any {self.noun(way.target)}"
-        nobody = f"that no {self.noun(way.target)} {finite(self.pick(way.back.verbs), False, self.rng)}"
-        after = ["that " + negated(verb, True, self.rng), f"with no {noun}", f"without a {noun}", nobody]
+        nobody = (
+            f"that no {self.noun(way.target)} {finite(self.pick(way.back.verbs), False, self.rng)}"
+        )
+        after = [
+            "that " + negated(verb, True, self.rng),
+            f"with no {noun}",
+            f"without a {noun}",
+            nobody,
+        ]
         return Said(Not(way.step(Match(way.target))), [f"have no {noun}"], after)
 
     def counted(self, label: str) -> Said:
         way = self.pick([w for w in self.ways[label] if w.back.many])
-        operator, words = self.one((">", "more than"), (">=", "at least"), ("<", "fewer than"), ("=", "exactly"))
+        operator, words = self.one(
+            (">", "more than"), (">=", "at least"), ("<", "fewer than"), ("=", "exactly")
+        )
         text, slot = self.slot(self.one(2, 3, 5, 10, "two", "three", "one"))
         test = Test(Measure("count", (way.step(Match(way.target)),)), operator, slot)
         after = [f"with {words} {text} {plural(role)}" for role in way.back.roles]
-        return Said(test, [f"{self.pick(way.verbs)} {words} {text} {self.noun(way.target, True)}"], after)
+        return Said(
+            test, [f"{self.pick(way.verbs)} {words} {text} {self.noun(way.target, True)}"], after
+        )
 
     def condition(self, label: str) -> Said:
-        form = self.rng.choices(("link", "test", "lack", "count", "far", "edge"), (6, 6, 2, 1, 2, 1))[0]
+        form = self.rng.choices(
+            ("link", "test", "lack", "count", "far", "edge"), (6, 6, 2, 1, 2, 1)
+        )[0]
         if form in ("far", "edge"):
             way = self.way(label, 1)
             if form == "far":
                 inner = [self.tested(self.domain.kinds[way.target])]
-                return self.related(label, way, self.modified(way.target, inner, self.chance(0.5), "a"))
+                return self.related(
+                    label, way, self.modified(way.target, inner, self.chance(0.5), "a")
+                )
             test, target = self.tested(way.relation, True), self.named(way.target)
             if self.chance(0.4):
                 target = Phrase(f"a {self.noun(way.target)}", Match(way.target))
@@ -317,7 +393,11 @@ class Phraser:
             return Said(way.step(target.match, (test.clause,)), [verb])
         if form == "link":
             return self.link(label, self.one(1, 1, 1, 2))
-        return self.tested(self.domain.kinds[label]) if form == "test" else (self.lacking if form == "lack" else self.counted)(label)
+        return (
+            self.tested(self.domain.kinds[label])
+            if form == "test"
+            else (self.lacking if form == "lack" else self.counted)(label)
+        )
 
     def modified(self, label: str, clauses: list[Said], many: bool, article: str = "the") -> Phrase:
         """The label's noun with each clause said before or after it."""
@@ -342,19 +422,27 @@ class Phraser:
             rank = Rank(Measure("value", (), property_of(attribute)), high)
             if self.chance(0.6):
                 adjective = self.adjective(attribute, high, not comparing)
-                return Said(None, [f"be {'' if comparing else 'the '}{adjective}"], before=[adjective]), rank
+                return Said(
+                    None, [f"be {'' if comparing else 'the '}{adjective}"], before=[adjective]
+                ), rank
             if attribute.kind == "number":
                 words = ("high", "larg", "great", "bigg") if high else ("low", "small")
             else:
                 words = ("lat",) if high else ("earli",)
-            extreme = f"the {self.pick(words)}{'er' if comparing else 'est'} {self.pick(attribute.nouns)}"
+            extreme = (
+                f"the {self.pick(words)}{'er' if comparing else 'est'} {self.pick(attribute.nouns)}"
+            )
             return Said(None, [f"have {extreme}"], [f"with {extreme}"]), rank
         way = self.pick([w for w in self.ways[label] if w.back.many])
         steps = (way.step(Match(way.target)),)
         if self.chance(0.3):
             on_edge = bool(way.relation.attributes) and self.chance(0.7)
-            attribute = self.attribute(way.relation if on_edge else self.domain.kinds[way.target], "number")
-            function, word = self.one(("sum", "total"), ("avg", "average"), ("sum", "combined"), ("avg", "mean"))
+            attribute = self.attribute(
+                way.relation if on_edge else self.domain.kinds[way.target], "number"
+            )
+            function, word = self.one(
+                ("sum", "total"), ("avg", "average"), ("sum", "combined"), ("avg", "mean")
+            )
             across = "" if on_edge else f" across its {self.role(way.back, True)}"
             extreme = f"the {'high' if high else 'low'}{'er' if comparing else 'est'} {word} {self.pick(attribute.nouns)}{across}"
             rank = Rank(Measure(function, steps, property_of(attribute, on_edge)), high)

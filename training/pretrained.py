@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from clew.agent.language.lexicon import MODEL_FOLDER, has_vector
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from transformers import AutoModel, AutoTokenizer
+
+from clew.agent.language.lexicon import MODEL_FOLDER, has_vector
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WORD_MODEL = "sentence-transformers/all-mpnet-base-v2"
@@ -27,7 +28,10 @@ def to_bytes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @torch.inference_mode()
 def word_vectors(words: list[str]) -> np.ndarray:
     """Each word embedded alone, centred and cut down to its main directions."""
-    tokenizer, model = AutoTokenizer.from_pretrained(WORD_MODEL), AutoModel.from_pretrained(WORD_MODEL)
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(WORD_MODEL),
+        AutoModel.from_pretrained(WORD_MODEL),
+    )
     batches = (words[at : at + 256] for at in range(0, len(words), 256))
     encoded = (tokenizer(batch, return_tensors="pt", padding=True) for batch in batches)
     rows = torch.cat([model(**batch).last_hidden_state.mean(dim=1) for batch in encoded])

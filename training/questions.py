@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from clew.cypher.plan import AnyOf, Match, Measure, Not, Plan, Step, Test
-
 from training.english import finite, negated, plural, with_auxiliary
 from training.notation import OTHER
 from training.phrases import Phrase, Phraser, Said, Unsayable, match_of, property_of
@@ -22,17 +21,19 @@ AGGREGATES = {
 
 
 class Asker(Phraser):
-    def question(self) -> Question:
+    def question(self, chains: bool = False) -> Question:
+        """With `chains`, mostly walks of several hops."""
         forms = {
-            self.chain: 38, self.property: 14, self.filtered: 11, self.count: 6, self.aggregate: 4,
+            self.chain: 330 if chains else 32, self.property: 90 if chains else 14, self.filtered: 11, self.count: 6, self.aggregate: 4,
             self.superlative: 6, self.comparison: 4, self.yes_or_no: 6, self.both: 4,
             self.edge_property: 3, self.table: 2, self.route: 1, self.than: 1,
         }  # fmt: skip
+        labels = [*self.domain.kinds, *(label for label, ways in self.ways.items() for _ in ways)]
         for _ in range(20):
             form = self.rng.choices([*forms], [*forms.values()])[0]
             for _ in range(8):
                 try:
-                    text, plan = form(self.pick([*self.domain.kinds]))
+                    text, plan = form(self.pick(labels))
                 except Unsayable:
                     continue
                 text = " ".join(text.split())
@@ -52,8 +53,10 @@ class Asker(Phraser):
         return f"{self.one('which', 'which', 'what')} {self.noun(label, many)}"
 
     def request(self, phrase: Phrase, pronoun: str = "what") -> str:
+        if self.chance(0.04):
+            return f"what is the name of {phrase.text}"
         if self.chance(0.5):
-            return f"{pronoun} {self.one(('is', 'are'), ('is', 'are'), ('was', 'were'))[phrase.many]} {phrase.text}"
+            return f"{self.one(pronoun, pronoun, 'what')} {self.one(('is', 'are'), ('is', 'are'), ('was', 'were'))[phrase.many]} {phrase.text}"
         return self.pick(REQUESTS).format(phrase.text.removeprefix(self.one("the ", "")))
 
     def ask_for(self, label: str, clauses: list[Said]) -> str:
@@ -68,12 +71,12 @@ class Asker(Phraser):
         return f"{self.one('which', 'what')} {self.modified(label, others, many, '').text} {verb}"
 
     def chain(self, label):
-        depth = self.depth(0, 3, 4, 4)
+        depth = self.depth(0, 2, 4, 5)
         form = self.rng.random()
-        if form < 0.3:
+        if form < (0.7 if self.by_role > 0.9 else 0.2):
             phrase = self.phrase(label, depth)
             return self.request(phrase, self.pronoun(label)), Plan("list", phrase.match)
-        if form < 0.55:
+        if form < 0.45:
             clauses = [self.link(label, depth)]
             return self.ask_for(label, clauses), Plan("list", match_of(label, clauses))
         way = self.way(label, depth)
@@ -91,14 +94,32 @@ class Asker(Phraser):
             if isinstance(inner, Step) and inner.target.label == label:
                 match = replace(match, excluding=OTHER)
                 also = self.one("also ", "")
-                wh = wh if also else self.one(f"{self.pronoun(label)} else", f"which other {self.noun(label, True)}")
+                wh = (
+                    wh
+                    if also
+                    else self.one(
+                        f"{self.pronoun(label)} else", f"which other {self.noun(label, True)}"
+                    )
+                )
         auxiliary, rest = with_auxiliary(verb, target.many, self.rng)
         forms = [f"{wh} {auxiliary} {target.text} {also}{rest}"] * 3
         forms.append(f"{target.text} {also}{finite(verb, target.many, self.rng)} {wh}")
         forms.append(f"{wh} {also}{finite(self.pick(way.verbs), many, self.rng)} {target.text}")
+        if depth == 1 and not target.many and self.chance(0.3):
+            forms.append(
+                f"{target.text}, {wh} {auxiliary} {self.one('it', 'it', 'that one')} {rest}"
+            )
         if way.back.roles and not also:
-            role, of = f"{self.one('a', 'the')} {self.role(way.back)}", self.one("of", "of", "for", "in", "on")
-            forms.append(self.one(f"{wh} {self.one('is', 'was')} {target.text} {role} {of}", f"{target.text} is {role} {of} {wh}"))
+            role, of = (
+                f"{self.one('a', 'the')} {self.role(way.back)}",
+                self.one("of", "of", "for", "in", "on"),
+            )
+            forms.append(
+                self.one(
+                    f"{wh} {self.one('is', 'was')} {target.text} {role} {of}",
+                    f"{target.text} is {role} {of} {wh}",
+                )
+            )
         if " " in rest and rest.split()[-1] in ("in", "at", "to", "for", "on", "from", "with"):
             front, preposition = rest.rsplit(" ", 1)
             forms.append(f"{preposition} {wh} {auxiliary} {target.text} {also}{front}")
@@ -107,33 +128,63 @@ class Asker(Phraser):
         return self.pick(forms), Plan("list", match)
 
     def property(self, label):
-        attribute = self.attribute(self.domain.kinds[label], "number", "year", "date", "cat", "text", "list")
-        phrase, noun = self.phrase(label, self.depth(4, 4, 3)), self.pick(attribute.nouns)
+        attribute = self.attribute(
+            self.domain.kinds[label], "number", "year", "date", "cat", "text", "list"
+        )
+        phrase, noun = self.phrase(label, self.depth(4, 4, 4)), self.pick(attribute.nouns)
         plan = Plan("measure", phrase.match, Measure("value", (), property_of(attribute)))
         asks = [ask for ask in attribute.wordings.get("ask", []) if "{}" in ask]
         if asks and self.chance(0.45):
             return self.pick(asks).replace("{}", phrase.text), plan
         noun = plural(noun) if phrase.many and self.chance(0.5) else noun
         forms = [f"the {noun} {self.one('of', 'of', 'for')} {phrase.text}"] * 2
-        forms += [f"{phrase.text}'s {noun}", f"{phrase.text}'s {noun}", f"{phrase.text} {noun}"] * phrase.simple
+        forms += [
+            f"{phrase.text}'s {noun}",
+            f"{phrase.text}'s {noun}",
+            f"{phrase.text} {noun}",
+        ] * phrase.simple
         if self.chance(0.2):
-            return self.one(f"what {noun} does {phrase.text} have", f"what {noun} is {phrase.text}", f"{phrase.text} has which {noun}"), plan
+            return self.one(
+                f"what {noun} does {phrase.text} have",
+                f"what {noun} is {phrase.text}",
+                f"{phrase.text} has which {noun}",
+            ), plan
         return self.request(Phrase(self.pick(forms), phrase.match)), plan
 
     def edge_property(self, label):
         way = self.pick([w for w in self.ways[label] if w.relation.attributes])
         attribute = self.attribute(way.relation)
-        subject, target, noun = self.named(label), self.named(way.target), self.pick(attribute.nouns)
+        subject, target, noun = (
+            self.named(label),
+            self.named(way.target),
+            self.pick(attribute.nouns),
+        )
         if attribute.kind == "number" and self.chance(0.5):
             function = self.pick([*AGGREGATES])
             word, nouns = self.pick(AGGREGATES[function]), self.noun(way.target, True)
-            text = self.one(f"the {word} {noun} {self.one('of', 'for')} {subject.text}", f"{subject.text}'s {word} {noun}", f"the {word} {noun} over the {nouns} that {subject.text} {finite(self.pick(way.verbs), False, self.rng)}")
-            measure = Measure(function, (way.step(Match(way.target)),), property_of(attribute, True))
-            return self.request(Phrase(text, subject.match)), Plan("measure", subject.match, measure)
+            text = self.one(
+                f"the {word} {noun} {self.one('of', 'for')} {subject.text}",
+                f"{subject.text}'s {word} {noun}",
+                f"the {word} {noun} over the {nouns} that {subject.text} {finite(self.pick(way.verbs), False, self.rng)}",
+            )
+            measure = Measure(
+                function, (way.step(Match(way.target)),), property_of(attribute, True)
+            )
+            return self.request(Phrase(text, subject.match)), Plan(
+                "measure", subject.match, measure
+            )
         auxiliary, rest = with_auxiliary(self.pick(way.verbs), False, self.rng)
         wh = "when" if attribute.kind in ("year", "date") else f"with what {noun}"
-        text = self.one(f"{wh} {auxiliary} {subject.text} {rest} {target.text}", f"what is {subject.text}'s {noun} {self.one('for', 'in', 'on')} {target.text}", f"{noun} of {subject.text} {self.one('for', 'in', 'at')} {target.text}")
-        return text, Plan("measure", subject.match, Measure("value", (way.step(target.match),), property_of(attribute, True)))
+        text = self.one(
+            f"{wh} {auxiliary} {subject.text} {rest} {target.text}",
+            f"what is {subject.text}'s {noun} {self.one('for', 'in', 'on')} {target.text}",
+            f"{noun} of {subject.text} {self.one('for', 'in', 'at')} {target.text}",
+        )
+        return text, Plan(
+            "measure",
+            subject.match,
+            Measure("value", (way.step(target.match),), property_of(attribute, True)),
+        )
 
     def conditions(self, label, *weights):
         return [self.condition(label) for _ in range(self.depth(*weights))]
@@ -150,37 +201,63 @@ class Asker(Phraser):
             auxiliary, rest = with_auxiliary(self.pick(way.back.verbs), target.many, self.rng)
             text = f"how many {self.noun(label, True)} {auxiliary} {target.text} {rest}"
             if way.roles and self.chance(0.4):
-                text = self.one(f"how many {self.role(way, True)} does {target.text} have", f"{target.text} {self.role(way)} count")
-            return text, Plan("measure", Match(label, where=(way.step(target.match),)), Measure("count"))
+                text = self.one(
+                    f"how many {self.role(way, True)} does {target.text} have",
+                    f"{target.text} {self.role(way)} count",
+                )
+            return text, Plan(
+                "measure", Match(label, where=(way.step(target.match),)), Measure("count")
+            )
         if clauses and clauses[-1].verbs and self.chance(0.6):
             noun = self.modified(label, clauses[:-1], True, "").text
             text = f"how many {self.one('', '', 'different ')}{noun} {finite(self.pick(clauses[-1].verbs), True, self.rng)}"
         else:
-            frame = self.one("how many {} are there", "number of {}", "count the {}", "what is the total number of {}", "how many {}")
+            frame = self.one(
+                "how many {} are there",
+                "number of {}",
+                "count the {}",
+                "what is the total number of {}",
+                "how many {}",
+            )
             text = frame.format(self.modified(label, clauses, True, "").text)
         return text, Plan("measure", match_of(label, clauses), Measure("count"))
 
     def aggregate(self, label):
         attribute = self.attribute(self.domain.kinds[label], "number", "year", "date")
-        words = AGGREGATES if attribute.kind == "number" else {"min": ("earliest",), "max": ("latest",), "avg": ("average", "mean")}
+        words = (
+            AGGREGATES
+            if attribute.kind == "number"
+            else {"min": ("earliest",), "max": ("latest",), "avg": ("average", "mean")}
+        )
         function = self.pick([f for f in words if f != "avg" or attribute.kind != "date"])
         phrase = self.modified(label, self.conditions(label, 1, 6, 1), True)
         text = f"the {self.pick(words[function])} {self.pick(attribute.nouns)} {self.one('of', 'of', 'across', 'among', 'for')} {phrase.text}"
-        return self.request(Phrase(text, phrase.match)), Plan("measure", phrase.match, Measure(function, (), property_of(attribute)))
+        return self.request(Phrase(text, phrase.match)), Plan(
+            "measure", phrase.match, Measure(function, (), property_of(attribute))
+        )
 
     def superlative(self, label):
         clauses = self.conditions(label, 5, 4)
         said, rank = self.ranked(label)
         match = replace(match_of(label, clauses), rank=rank)
         if said.verbs and self.chance(0.45):
-            wh = f"which {self.modified(label, clauses, False, '').text}" if clauses else self.wh(label, False)
+            wh = (
+                f"which {self.modified(label, clauses, False, '').text}"
+                if clauses
+                else self.wh(label, False)
+            )
             return f"{wh} {finite(self.pick(said.verbs), False, self.rng)}", Plan("list", match)
         number = ""
         if self.chance(0.2):
             number, slot = self.slot(self.one(3, 5, 10, "three", "five", "two"))
-            number, match = self.one("top ", "") + number, replace(match, rank=replace(rank, count=slot))
+            number, match = (
+                self.one("top ", "") + number,
+                replace(match, rank=replace(rank, count=slot)),
+            )
         if said.before:
-            text = f"{self.pick(said.before)} {self.modified(label, clauses, bool(number), '').text}"
+            text = (
+                f"{self.pick(said.before)} {self.modified(label, clauses, bool(number), '').text}"
+            )
         else:
             text = self.modified(label, [*clauses, said], bool(number), "").text
         phrase = Phrase(f"the {number} {text}", match, bool(number))
@@ -195,18 +272,33 @@ class Asker(Phraser):
     def comparison(self, label):
         said, rank = self.ranked(label, comparing=True)
         one, other = self.named(label, True), self.named(label, True)
-        verb, wh = finite(self.pick(said.verbs), False, self.rng), self.one("which", self.wh(label, False))
-        frames = ("{wh} {v}, {a} or {b}", "{wh} {v}: {a} or {b}", "between {a} and {b}, {wh} {v}", "{a} or {b}, {wh} {v}", "tell me whether {a} or {b} {v}", "of {a} and {b}, which one {v}")
+        verb, wh = (
+            finite(self.pick(said.verbs), False, self.rng),
+            self.one("which", self.wh(label, False)),
+        )
+        frames = (
+            "{wh} {v}, {a} or {b}",
+            "{wh} {v}: {a} or {b}",
+            "between {a} and {b}, {wh} {v}",
+            "{a} or {b}, {wh} {v}",
+            "tell me whether {a} or {b} {v}",
+            "of {a} and {b}, which one {v}",
+        )
         text = self.pick(frames).format(wh=wh, v=verb, a=one.text, b=other.text)
         return text, Plan("list", Match(label, one.match.nodes + other.match.nodes, rank=rank))
 
     def than(self, label):
-        attribute, high = self.attribute(self.domain.kinds[label], "number", "year", "date"), self.chance(0.5)
+        attribute, high = (
+            self.attribute(self.domain.kinds[label], "number", "year", "date"),
+            self.chance(0.5),
+        )
         adjective, other = self.adjective(attribute, high, False), self.named(label)
         test = Test(Measure("value", (), property_of(attribute)), ">" if high else "<", other.match)
         if self.chance(0.5):
             one = self.named(label)
-            return f"is {one.text} {adjective} than {other.text}", Plan("exists", replace(one.match, where=(test,)))
+            return f"is {one.text} {adjective} than {other.text}", Plan(
+                "exists", replace(one.match, where=(test,))
+            )
         clauses = [Said(test, [f"be {adjective} than {other.text}"])]
         return self.ask_for(label, clauses), Plan("list", match_of(label, clauses))
 
@@ -214,17 +306,25 @@ class Asker(Phraser):
         said = self.condition(label)
         if self.chance(0.2):
             nouns = self.modified(label, [said], True, "").text
-            return self.one(f"are there any {nouns}", f"do we have any {nouns}"), Plan("exists", match_of(label, [said]))
+            return self.one(f"are there any {nouns}", f"do we have any {nouns}"), Plan(
+                "exists", match_of(label, [said])
+            )
         if self.chance(0.15):
             way = self.way(label, 1)
-            said = self.related(label, way, Phrase(f"{self.one('a', 'any')} {self.noun(way.target)}", Match(way.target)))
+            said = self.related(
+                label,
+                way,
+                Phrase(f"{self.one('a', 'any')} {self.noun(way.target)}", Match(way.target)),
+            )
         subject, verb = self.named(label), self.pick(said.verbs)
         if isinstance(said.clause, tuple):
             said.clause = said.clause[0]
         auxiliary, rest = with_auxiliary(verb, False, self.rng)
         text = f"{auxiliary} {subject.text} {'ever ' * self.chance(0.1)}{rest}"
         if self.chance(0.2):
-            frame = self.one("is it true that", "can you confirm whether", "do you know if", "check whether")
+            frame = self.one(
+                "is it true that", "can you confirm whether", "do you know if", "check whether"
+            )
             text = f"{frame} {subject.text} {finite(verb, False, self.rng)}"
         return text, Plan("exists", replace(subject.match, where=(said.clause,)))
 
@@ -235,7 +335,9 @@ class Asker(Phraser):
             verbs = (finite(self.pick(s.verbs), True, self.rng) for s in (one, other))
             where = (one.clause, other.clause)
             text = f"{self.wh(label, True)} " + f" {form.split()[0]} ".join(verbs)
-            return text, Plan("list", Match(label, where=where if form == "and verb" else (AnyOf(where),)))
+            return text, Plan(
+                "list", Match(label, where=where if form == "and verb" else (AnyOf(where),))
+            )
         way = self.way(label, 1)
         second = self.way(way.target, 1) if self.chance(0.25) else None
         one, other = (self.named((second or way).target, True) for _ in range(2))
@@ -265,27 +367,59 @@ class Asker(Phraser):
         if self.chance(0.5):
             way = self.pick([w for w in self.ways[label] if w.back.many])
             counted, each = self.role(way.back, True), self.noun(label)
-            text = self.one(f"how many {counted} does each {each} have", f"number of {counted} per {each}", f"count the {counted} for every {each}", f"{counted} by {each}, as a count")
-            return text, Plan("each", Match(label), Measure("count", (way.step(Match(way.target)),)))
+            text = self.one(
+                f"how many {counted} does each {each} have",
+                f"number of {counted} per {each}",
+                f"count the {counted} for every {each}",
+                f"{counted} by {each}, as a count",
+            )
+            return text, Plan(
+                "each", Match(label), Measure("count", (way.step(Match(way.target)),))
+            )
         attribute = self.attribute(self.domain.kinds[label], "cat", "year")
         by, noun = property_of(attribute), self.pick(attribute.nouns)
         form = self.one("count", "keep", "aggregate")
         if form == "keep":
             keep = self.one("most", "most", "fewest")
-            text = self.one(f"which {noun} has the {keep} {nouns}", f"what is the {'most' if keep == 'most' else 'least'} common {noun} among {nouns}")
+            text = self.one(
+                f"which {noun} has the {keep} {nouns}",
+                f"what is the {'most' if keep == 'most' else 'least'} common {noun} among {nouns}",
+            )
             return text, Plan("group", Match(label), Measure("count"), by, keep)
         if form == "count":
-            text = self.one(f"how many {nouns} are there per {noun}", f"break down the {nouns} by {noun}", f"number of {nouns} for each {noun}")
+            text = self.one(
+                f"how many {nouns} are there per {noun}",
+                f"break down the {nouns} by {noun}",
+                f"number of {nouns} for each {noun}",
+            )
             return text, Plan("group", Match(label), Measure("count"), by)
-        measured, function = self.attribute(self.domain.kinds[label], "number"), self.pick([*AGGREGATES])
+        measured, function = (
+            self.attribute(self.domain.kinds[label], "number"),
+            self.pick([*AGGREGATES]),
+        )
         text = f"{self.pick(AGGREGATES[function])} {self.pick(measured.nouns)} of {nouns} {self.one('by', 'per', 'for each')} {noun}"
         return text, Plan("group", Match(label), Measure(function, (), property_of(measured)), by)
 
     def route(self, label):
         one, other = self.named(label), self.named(self.pick([*self.domain.kinds]))
         frames = {
-            "path": ("how is {} connected to {}", "how are {} and {} related", "what links {} and {}", "what is the connection between {} and {}", "shortest path between {} and {}", "what does {} have to do with {}", "how is {} linked to {}"),
-            "flow": ("the flow from {} to {}", "trace the route from {} to {}", "how does it flow from {} to {}", "show the chain from {} through to {}"),
+            "path": (
+                "how is {} connected to {}",
+                "how are {} and {} related",
+                "what links {} and {}",
+                "what is the connection between {} and {}",
+                "shortest path between {} and {}",
+                "what does {} have to do with {}",
+                "how is {} linked to {}",
+            ),
+            "flow": (
+                "the flow from {} to {}",
+                "trace the route from {} to {}",
+                "how does it flow from {} to {}",
+                "show the chain from {} through to {}",
+            ),
         }
         kind = self.one("path", "path", "flow")
-        return self.pick(frames[kind]).format(one.text, other.text), Plan(kind, one.match, goal=other.match)
+        return self.pick(frames[kind]).format(one.text, other.text), Plan(
+            kind, one.match, goal=other.match
+        )

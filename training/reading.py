@@ -6,7 +6,6 @@ from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 
 from clew.cypher.plan import Plan
-
 from training.domains import CorpusError, Domain
 from training.notation import Slot, read_plan
 

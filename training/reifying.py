@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from clew.cypher.plan import AnyOf, Match, Mean, Measure, Not, Plan, Property, Rank, Step, Test
-
 from training.domains import Attribute, Domain, Kind, Relation
 from training.notation import PROPERTY_KINDS, Slot
 
@@ -13,7 +12,9 @@ ORDERED = ("number", "year", "date")
 class Reifier:
     """Rewrites a domain and its plans for the chosen (label, property) pairs."""
 
-    def __init__(self, domain: Domain, chosen: set[tuple[str, str]], spans: dict[Slot, str]) -> None:
+    def __init__(
+        self, domain: Domain, chosen: set[tuple[str, str]], spans: dict[Slot, str]
+    ) -> None:
         self.chosen, self.spans = chosen, spans
         self.domain = Domain(domain.name, {}, list(domain.relations))
         for label, kind in domain.kinds.items():
@@ -25,18 +26,26 @@ class Reifier:
 
     def _add(self, label: str, name: str, attribute: Attribute) -> None:
         names, target = attribute.names, f"{label}.{name}"
-        value = {"value": Attribute(["value"], attribute.kind, [])} if attribute.kind in ORDERED else {}
+        value = (
+            {"value": Attribute(["value"], attribute.kind, [])} if attribute.kind in ORDERED else {}
+        )
         self.domain.kinds[target] = Kind(names, "term", attribute.nouns, value)
         types = [f".{name}", *names, *names, *(f"has_{other}" for other in names)]
         cardinality = "n-n" if attribute.kind == "list" else "n-1"
-        self.domain.relations.append(Relation(label, types, target, cardinality, {"end": attribute.nouns}))
+        self.domain.relations.append(
+            Relation(label, types, target, cardinality, {"end": attribute.nouns})
+        )
 
     def plan(self, plan: Plan) -> Plan:
         label, subject, measure = plan.subject.label, self._match(plan.subject), plan.measure
         if plan.kind == "measure" and measure.function in ("value", "count") and not measure.steps:
             if self._moved(label, measure.property):
                 values = self._values(label, measure.property, subject)
-                return Plan("list", values) if measure.function == "value" else Plan("measure", values, Measure("count"))
+                return (
+                    Plan("list", values)
+                    if measure.function == "value"
+                    else Plan("measure", values, Measure("count"))
+                )
         if plan.kind == "group" and self._moved(label, plan.group_by):
             back = Step(f".{plan.group_by.name}", "in", subject)
             measure = self._measure(label, measure)
@@ -61,7 +70,9 @@ class Reifier:
         rank = match.rank
         if rank:
             rank = replace(rank, measure=self._measure(match.label, rank.measure))
-        return replace(match, where=tuple(self._clause(match.label, c) for c in match.where), rank=rank)
+        return replace(
+            match, where=tuple(self._clause(match.label, c) for c in match.where), rank=rank
+        )
 
     def _measure(self, label: str, measure: Measure) -> Measure:
         steps = tuple(self._clause(None, step) for step in measure.steps)
@@ -85,14 +96,27 @@ class Reifier:
                 return replace(clause, target=self._match(clause.target))
         measure, value = clause.measure, clause.value
         peer = isinstance(value, Match | Mean)
-        if measure.steps or not self._moved(label, measure.property) or (peer and clause.operator != "="):
+        if (
+            measure.steps
+            or not self._moved(label, measure.property)
+            or (peer and clause.operator != "=")
+        ):
             return replace(clause, measure=self._measure(label, measure))
         prop = measure.property
         target = Match(f"{label}.{prop.name}")
         if isinstance(value, Match):
             target = self._values(label, prop, value)
-        elif clause.operator == "=" and isinstance(value, Slot) and (prop.kind == "text" or (prop.kind == "number" and self.spans[value].isdigit())):
+        elif (
+            clause.operator == "="
+            and isinstance(value, Slot)
+            and (prop.kind == "text" or (prop.kind == "number" and self.spans[value].isdigit()))
+        ):
             target = replace(target, nodes=(value,))
         elif clause.operator != "present":
-            target = replace(target, where=(Test(Measure("value", (), self._inner(label, prop)), clause.operator, value),))
+            target = replace(
+                target,
+                where=(
+                    Test(Measure("value", (), self._inner(label, prop)), clause.operator, value),
+                ),
+            )
         return Step(f".{prop.name}", "out", target)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from clew.agent.language.actions import KEYWORD
 from clew.cypher.plan import AnyOf, Match, Mean, Measure, Not, Plan, Step
-
 from training.catalogs import Naming
 from training.domains import Domain
 from training.notation import Slot, flip
@@ -28,7 +27,11 @@ class Speller:
                 self.out.append((match.nodes[0], ("node", self.naming.labels[match.label])))
             return self.out
         plan = self._rooted(plan)
-        kinds = {"exists": "ask", "group": plan.keep or "by", "measure": plan.measure and plan.measure.function}
+        kinds = {
+            "exists": "ask",
+            "group": plan.keep or "by",
+            "measure": plan.measure and plan.measure.function,
+        }
         kind = kinds.get(plan.kind, plan.kind)
         self._say("get" if kind == "value" else kind)
         self._match(plan.subject)
@@ -115,7 +118,9 @@ class Speller:
     def _step(self, label: str, step: Step):
         relation = self._relation(label, step)
         flipped = self.naming.types[id(relation)][1]
-        self.out.append(f"{flip(step.direction) if flipped else step.direction} {self._title(relation)}")
+        self.out.append(
+            f"{flip(step.direction) if flipped else step.direction} {self._title(relation)}"
+        )
         for test in step.tests:
             self._test(relation, test)
         self._match(step.target)
@@ -149,7 +154,9 @@ class Speller:
         elif isinstance(value, Slot) and test.operator in ("contains", "starts", "ends"):
             self.out.append((value, ("word",)))
         elif isinstance(value, Slot) and name and test.measure.property.kind == "text":
-            holder = self._title(owner) if isinstance(owner, str) else self.naming.types[id(owner)][0]
+            holder = (
+                self._title(owner) if isinstance(owner, str) else self.naming.types[id(owner)][0]
+            )
             self.out.append((value, ("value", holder, name)))
         elif isinstance(value, Slot):
             self.out.append((value, ("literal",)))

@@ -7,6 +7,7 @@ predicted is printed as training goes.
 import argparse
 import copy
 import math
+import random
 import time
 from pathlib import Path
 
@@ -19,7 +20,17 @@ from training.examples import UNTAGGED, Sampler, Unusable
 from training.network import Network
 from training.reading import read_corpus
 
-ENCODER_INPUTS = ("pieces", "positions", "segments", "pooling", "sorts", "traits", "owners", "ties", "pairs")
+ENCODER_INPUTS = (
+    "pieces",
+    "positions",
+    "segments",
+    "pooling",
+    "sorts",
+    "traits",
+    "owners",
+    "ties",
+    "pairs",
+)
 PADDING = {"segments": -1, "owners": -1, "tags": UNTAGGED, "targets": UNTAGGED}
 SHIPPED = {"ties": np.uint8, "pairs": np.float16, "pooling": np.float16, "waiting": np.float16}
 
@@ -29,7 +40,9 @@ def batch_of(examples: list[dict]) -> dict[str, torch.Tensor]:
     for name in examples[0]:
         arrays = [example[name] for example in examples]
         shape = np.max([array.shape for array in arrays], axis=0)
-        padded = np.full((len(arrays), *shape), PADDING.get(name, 0), SHIPPED.get(name, arrays[0].dtype))
+        padded = np.full(
+            (len(arrays), *shape), PADDING.get(name, 0), SHIPPED.get(name, arrays[0].dtype)
+        )
         for row, array in enumerate(arrays):
             padded[(row, *map(slice, array.shape))] = array
         batch[name] = torch.from_numpy(padded)
@@ -44,21 +57,38 @@ class Batches(IterableDataset):
         worker, size = get_worker_info(), self.options.batch
         sampler = Sampler(self.domains, self.options.written, self.options.seed * 100 + worker.id)
         while True:
-            drawn = sorted((sampler.draw() for _ in range(2 * size)), key=lambda e: len(e["pieces"]))
+            drawn = sorted(
+                (sampler.draw() for _ in range(2 * size)), key=lambda e: len(e["pieces"])
+            )
             yield batch_of(drawn[:size])
             yield batch_of(drawn[size:])
 
 
+def echoed(batches, times: int, device: str):
+    """Each batch several times, far apart: drawing examples is slower than learning from them."""
+    waiting, rng = [], random.Random(0)
+    for batch in batches:
+        waiting += [
+            {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
+        ] * times
+        for _ in range(times - (len(waiting) < 600)):
+            yield waiting.pop(rng.randrange(len(waiting)))
+
+
 def predict(network: Network, batch: dict, device: str):
     batch = {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
-    batch |= {name: batch[name].long() if name == "ties" else batch[name].float() for name in SHIPPED}
+    batch |= {name: batch[name].float() for name in SHIPPED if name != "ties"}
     if network.training:
         # Hiding a few pieces makes the model lean on context and on likeness, as it must for new words.
-        hidden = (torch.rand_like(batch["pieces"], dtype=torch.float) < 0.03) & (batch["pieces"] > 2100)
+        hidden = (torch.rand_like(batch["pieces"], dtype=torch.float) < 0.03) & (
+            batch["pieces"] > 2100
+        )
         batch["pieces"] = batch["pieces"].masked_fill(hidden, 100)
     with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
         keys, memory, tags, absent = network.encoder(*(batch[name] for name in ENCODER_INPUTS))
-        scores = network.decoder(keys, memory, absent, batch["state"], batch["waiting"], batch["cues"])
+        scores = network.decoder(
+            keys, memory, absent, batch["state"], batch["waiting"], batch["cues"]
+        )
     return scores, tags[:, : batch["tags"].shape[1]].float(), batch
 
 
@@ -83,7 +113,9 @@ def accuracy(network: Network, batches: list[dict], device: str) -> str:
         answerable.append(targets[:, 0] != 0)
     right, refused, answerable = (torch.cat(parts) for parts in (right, refused, answerable))
     shares = (right[answerable], refused[answerable], refused[~answerable])
-    return "exact {:.3f}, wrongly refused {:.3f}, rightly refused {:.3f}".format(*(s.float().mean() for s in shares))
+    return "exact {:.3f}, wrongly refused {:.3f}, rightly refused {:.3f}".format(
+        *(s.float().mean() for s in shares)
+    )
 
 
 def held_out_batches(domains) -> list[dict]:
@@ -110,7 +142,9 @@ def load(start: str, prefix: str | None) -> Network:
     network.encoder.pretrained.start_from(start)
     if prefix:
         parts = [np.load(f"{prefix}.{index}.npz") for index in range(2)]
-        network.load_state_dict({k: torch.from_numpy(v).float() for part in parts for k, v in part.items()})
+        network.load_state_dict(
+            {k: torch.from_numpy(v).float() for part in parts for k, v in part.items()}
+        )
     return network
 
 
@@ -120,19 +154,32 @@ def main(options: argparse.Namespace) -> None:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     corpus = read_corpus()
     domains = [domain for index, domain in enumerate(corpus) if index % 20]
-    loader = DataLoader(Batches(domains, options), None, num_workers=options.workers, pin_memory=device == "cuda", prefetch_factor=4)
+    loader = DataLoader(
+        Batches(domains, options),
+        None,
+        num_workers=options.workers,
+        pin_memory=device == "cuda",
+        prefetch_factor=4,
+    )
     batches, held_out = iter(loader), held_out_batches(corpus[::20])
     network = load(options.start, options.resume).to(device)
     average = copy.deepcopy(network)
     pretrained = list(network.encoder.pretrained.parameters())
     fresh = [p for p in network.parameters() if all(p is not q for q in pretrained)]
     rates = (options.pretrained_rate, options.rate)
-    optimizer = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], betas=(0.9, 0.98), weight_decay=0.03, fused=device == "cuda")
+    optimizer = torch.optim.AdamW(
+        [{"params": pretrained}, {"params": fresh}],
+        betas=(0.9, 0.98),
+        weight_decay=0.03,
+        fused=device == "cuda",
+    )
     began, reports, losses = time.monotonic(), 0, []
-    for step, batch in enumerate(batches, 1):
+    for step, batch in enumerate(echoed(batches, options.echo, device), 1):
         done = (time.monotonic() - began) / options.seconds
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min(step / 300, 1) * (0.52 + 0.48 * math.cos(math.pi * min(done, 1)))
+            group["lr"] = (
+                rate * min(step / 300, 1) * (0.52 + 0.48 * math.cos(math.pi * min(done, 1)))
+            )
         loss = loss_of(network.train(), batch, device)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
@@ -141,10 +188,19 @@ def main(options: argparse.Namespace) -> None:
         losses.append(loss.detach())
         if step % 5 == 0:
             with torch.no_grad():
-                torch._foreach_lerp_(list(average.parameters()), list(network.parameters()), max(0.01, 25 / (step + 25)))
+                torch._foreach_lerp_(
+                    list(average.parameters()),
+                    list(network.parameters()),
+                    max(0.01, 25 / (step + 25)),
+                )
         if done * 8 >= reports + 1:
             reports += 1
-            print(options.name, f"step {step} loss {torch.stack(losses).mean():.3f}", accuracy(average, held_out, device), flush=True)
+            print(
+                options.name,
+                f"step {step} loss {torch.stack(losses).mean():.3f}",
+                accuracy(average, held_out, device),
+                flush=True,
+            )
             losses.clear()
             save(average, options.out, options.name)
         if done >= 1:
@@ -157,7 +213,16 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("--name", default="parser")
     parser.add_argument("--resume", help="weights to go on from, as OUT/NAME")
-    defaults = {"seconds": 480, "batch": 128, "workers": 14, "seed": 0, "written": 0.5, "rate": 6e-4, "pretrained-rate": 8e-5}
+    defaults = {
+        "seconds": 480,
+        "batch": 160,
+        "echo": 2,
+        "workers": 14,
+        "seed": 0,
+        "written": 0.4,
+        "rate": 6e-4,
+        "pretrained-rate": 1e-4,
+    }
     for flag, default in defaults.items():
         parser.add_argument(f"--{flag}", type=type(default), default=default)
     main(parser.parse_args())

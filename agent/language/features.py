@@ -125,7 +125,11 @@ def encode(question: Question, known: SchemaFeatures) -> Encoded:
 
     pieces, pooled = [ids["[CLS]"]], []
     for index, word in zip(kept, words, strict=True):
-        own = (ids["[MASK]"],) if index in masked else lexicon().pieces(_spelling(word.folded, word.text))
+        own = (
+            (ids["[MASK]"],)
+            if index in masked
+            else lexicon().pieces(_spelling(word.folded, word.text))
+        )
         pooled.append((len(pieces), len(pieces) + len(own)))
         pieces += own
     pieces.append(ids["[SEP]"])

@@ -16,7 +16,7 @@ MAX_ELEMENTS = 130
 
 class Focus:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self._catalog = catalog = _without_echoes(catalog)
         self.whole = SchemaFeatures(Schema(catalog))
         self.stems = frozenset(
             stem(word)
@@ -36,12 +36,17 @@ class Focus:
                 shown |= needed
         titles = {schema.elements[index].title for index in shown}
         labels = tuple(
-            replace(label, properties=tuple(p for p in label.properties if f"{label.name}.{p.name}" in titles))
+            replace(
+                label,
+                properties=tuple(p for p in label.properties if f"{label.name}.{p.name}" in titles),
+            )
             for label in self._catalog.labels
             if label.name in titles
         )
         patterns = tuple(
-            replace(each, properties=tuple(p for p in each.properties if f"{title}.{p.name}" in titles))
+            replace(
+                each, properties=tuple(p for p in each.properties if f"{title}.{p.name}" in titles)
+            )
             for each in self._catalog.patterns
             if (title := f"{each.start}-{each.type}->{each.end}") in titles
         )
@@ -68,3 +73,13 @@ class Focus:
             structure = 0.35 * (element.prop is None) + (element.name in names)
             relevance[index] = alike[index] + holds + structure - 0.2 * distance
         return relevance
+
+
+def _without_echoes(catalog: Catalog) -> Catalog:
+    """In bare triples a type joins two kinds. Its smaller patterns only repeat the relationships
+    of nodes that are of a further kind as well."""
+    inferred = {label.name for label in catalog.labels if label.inferred}
+    made_up = [p for p in catalog.patterns if {p.start, p.end} <= inferred]
+    main = {pattern.type: pattern for pattern in sorted(made_up, key=lambda p: p.count)}
+    echoes = set(made_up) - set(main.values())
+    return replace(catalog, patterns=tuple(p for p in catalog.patterns if p not in echoes))

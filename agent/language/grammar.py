@@ -31,7 +31,13 @@ from clew.cypher.plan import (
 )
 
 MAX_ACTIONS = 40
-_AGGREGATES = ("sum", "avg", "min", "max")
+_AGGREGATED = {
+    "sum": ("number",),
+    "avg": ("number",),
+    "min": ("number", "date"),
+    "max": ("number", "date"),
+}
+_AGGREGATES = tuple(_AGGREGATED)
 _ORDER = ("=", "<", "<=", ">", ">=")
 _TEXT = ("contains", "starts", "ends")
 _KINDS = (*KEYWORDS[:10], "count", *_AGGREGATES)
@@ -77,6 +83,8 @@ class Builder:
         self.used: list[Mention] = []
         self.free = dict(actions.mentions)
         """The mentions that the plan has not taken up, by their action."""
+        self.hops = 0
+        """The length of the plan's longest walk."""
         self._named: list[Node] = []
         self._label, self._parent, self._depth = -1, 0, 0
 
@@ -116,9 +124,10 @@ class Builder:
     def _hops(self) -> Iterable[int]:
         return self._actions.hops[self._label] if self._depth < self._max_hops else ()
 
-    def _properties(self, owner: int | None = None, ordered: bool = False) -> list[int]:
+    def _properties(self, owner: int | None = None, function: str = "value") -> list[int]:
         held = self._actions.properties[self._label if owner is None else owner]
-        return [a for a in held if not ordered or self._property(a).kind in ("number", "date")]
+        kinds = _AGGREGATED.get(function)
+        return [action for action in held if not kinds or self._property(action).kind in kinds]
 
     def _property(self, action: int) -> Property:
         index = (action - self._actions.element(0)) // 3
@@ -186,16 +195,21 @@ class Builder:
         type_ = self._elements[hop.pattern].name
         outer, self._parent, self._label = self._parent, action, hop.target
         self._depth += 1
+        self.hops = max(self.hops, self._depth)
         tests: list[Test] = []
         while True:
             edge = self._properties(hop.pattern)
             name = self._elements[hop.target].name
-            again = [a for a, m in self._actions.mentions.items() if m.label == name and m in self.used]
+            again = [
+                a for a, m in self._actions.mentions.items() if m.label == name and m in self.used
+            ]
             targets = [self._actions.element(hop.target), *self._nodes(hop.target), *again]
             action = yield self._choice(Place.TARGET, (), targets + edge)
             if action not in edge:
                 break
-            tests.append((yield from self._test(Measure("value", (), self._property(action)), type_)))
+            tests.append(
+                (yield from self._test(Measure("value", (), self._property(action)), type_))
+            )
         target = yield from self._match(action)
         self._parent, self._depth = outer, self._depth - 1
         return Step(type_, hop.direction, target, tuple(tests))
@@ -224,8 +238,7 @@ class Builder:
         steps: list[Step] = []
         owners = [self._label] * whole
         while True:
-            ordered = function in _AGGREGATES
-            properties = [a for owner in owners for a in self._properties(owner, ordered)]
+            properties = [a for owner in owners for a in self._properties(owner, function)]
             ends = ["end"] * (function == "count" and bool(owners))
             action = yield self._choice(Place.MEASURED, ends, [*self._hops(), *properties])
             hop = self._actions.hops[self._label].get(action)
@@ -243,7 +256,9 @@ class Builder:
         return Measure(function, tuple(steps), prop, times)
 
     def _test(self, measure: Measure, owner: str) -> Rule[Test]:
-        kind = measure.property.kind if measure.property and measure.function != "count" else "number"
+        kind = (
+            measure.property.kind if measure.property and measure.function != "count" else "number"
+        )
         operators = {"boolean": ("true", "="), "text": ("=", *_TEXT), "other": ()}.get(kind, _ORDER)
         operator = KEYWORDS[(yield self._choice(Place.OPERATOR, (*operators, "present")))]
         if operator in ("present", "true"):

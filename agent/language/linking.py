@@ -10,7 +10,7 @@ from clew.agent.language.lexicon import lexicon
 from clew.agent.language.literals import find_literals
 from clew.agent.language.mentions import Holder, Mention, Question
 from clew.agent.language.spelling import alignments
-from clew.agent.language.words import split, stem
+from clew.agent.language.words import name_words, split, stem
 from clew.graph_store.names import NameHit
 from clew.graph_store.space import Space
 
@@ -19,8 +19,12 @@ LONGEST_NAME = 16
 MAX_NAMESAKES = 8
 MAX_STRETCHES = 10
 _LEAST_QUALITY = 0.66
+_ECHO = 0.15
 _SLACK = 0.13
 """A stretch keeps the candidates whose quality is within this of its best."""
+_TITLES = frozenset(
+    map(stem, ("dr", "mr", "mrs", "ms", "miss", "prof", "professor", "doctor", "sir", "captain"))
+)
 _NATIONALITY = ("an", "ish", "ese", "ch", "ss", "ek", "ic", "i")
 
 
@@ -101,14 +105,18 @@ class _Linker:
         if word.isalpha() and len(word) > 3:
             plural = phrase.endswith("s")
             others = (phrase[:-1], phrase[:-2], phrase[:-3] + "y") if plural else (phrase + "s",)
-            yield from ((other, 0.9) for other in others[: 1 + word.endswith("es") + word.endswith("ies")])
+            yield from (
+                (other, 0.9) for other in others[: 1 + word.endswith("es") + word.endswith("ies")]
+            )
         if len(said) == 1 and len(word) > 3 and word.endswith(_NATIONALITY):
             yield from ((other, 0.86) for other in lexicon().relatives(word) if other != word)
 
     def _with_punctuation(self, start: int, end: int, name: str) -> tuple[int, int]:
         """Takes in the marks that the name begins or ends with."""
         words = self._words
-        while end < len(words) and not words[end].folded and self._bare.span(start, end + 1) in name:
+        while (
+            end < len(words) and not words[end].folded and self._bare.span(start, end + 1) in name
+        ):
             end += 1
         while start and not words[start - 1].folded and self._bare.span(start - 1, end) in name:
             start -= 1
@@ -124,7 +132,9 @@ class _Linker:
 
     def _similar(self) -> Iterator[_Candidate]:
         words, spelt = self._words, self._spelt
-        wanted = [words[i].folded for i in spelt if words[i].is_content and not self._is_schema_word(i)]
+        wanted = [
+            words[i].folded for i in spelt if words[i].is_content and not self._is_schema_word(i)
+        ]
         said = [words[index].folded for index in spelt]
         for hit in self._space.names.similar(wanted):
             for found in alignments(said, hit.folded.split()):
@@ -133,18 +143,21 @@ class _Linker:
                 telling = any(map(self._is_name_like, run)) or len(content) > 1
                 # "Ada Smith" does not name Ada Jones.
                 rivals = [run[0] - 1] * found.short_before + [run[-1] + 1] * found.short_after
-                if any(self._is_rival(index) for index in rivals) or not content:
+                if any(self._is_rival(index, hit) for index in rivals) or not content:
                     continue
-                whole = not found.short_before and not found.short_after
-                if telling or (hit.key and not whole and hit.folded.endswith(" ".join(said[found.start : found.end]))):
-                    yield _Candidate(run[0], run[-1] + 1, hit, found.quality * (1 if telling else 0.88))
+                part = f" {' '.join(said[found.start : found.end])} " in f" {hit.folded} "
+                if telling or (hit.key and part and found.short_before != found.short_after):
+                    yield _Candidate(
+                        run[0], run[-1] + 1, hit, found.quality * (1 if telling else 0.88)
+                    )
 
-    def _is_rival(self, index: int) -> bool:
+    def _is_rival(self, index: int, hit: NameHit) -> bool:
         if not 0 <= index < len(self._words):
             return False
         word = self._words[index]
         if index in self._capitals or word.folded.isdigit():
-            return word.is_content and not self._is_schema_word(index)
+            kinds = {stem(part) for label in hit.labels for part in name_words(label)}
+            return word.is_content and stem(word.folded) not in kinds | _TITLES
         return self._is_name_like(index) and not lexicon().is_word(word.folded)
 
     def _is_sure(self, candidate: _Candidate) -> bool:
@@ -157,8 +170,13 @@ class _Linker:
         content = [i for i in inside if self._words[i].is_content and not self._is_schema_word(i)]
         if len(inside) == 1:
             word = self._words[inside[0]].folded
-            return bool(content) and word.isalpha() and (inside[0] in self._capitals or not lexicon().is_word(word))
-        return any(map(self._is_name_like, inside)) or (len(content) > 1 and not self._capitals)
+            return (
+                bool(content)
+                and word.isalpha()
+                and (inside[0] in self._capitals or not lexicon().is_word(word))
+            )
+        telling = content and sum(self._words[i].is_content for i in inside) > 1
+        return any(map(self._is_name_like, inside)) or bool(telling and candidate.quality > 0.94)
 
     def _stretches(self, candidates: Iterable[_Candidate]) -> list[tuple[list[_Candidate], bool]]:
         """The candidates by stretch, best first, and whether each stretch is surely a name."""
@@ -168,11 +186,17 @@ class _Linker:
             best, *rest = same
             slack = 0.05 if best.quality > 0.9 else _SLACK
             if best.quality >= _LEAST_QUALITY:
-                groups.append([best, *(c for c in rest if c.quality >= best.quality - slack - 1e-6)])
+                groups.append(
+                    [best, *(c for c in rest if c.quality >= best.quality - slack - 1e-6)]
+                )
         kept: list[tuple[list[_Candidate], bool]] = []
         for group in sorted(groups, key=lambda group: -self._weight(group[0])):
             first = group[0]
-            crossed = [(g[0], sure) for g, sure in kept if g[0].start < first.end and first.start < g[0].end]
+            crossed = [
+                (g[0], sure)
+                for g, sure in kept
+                if g[0].start < first.end and first.start < g[0].end
+            ]
             plain = not any(w.is_content for w in self._words[first.start : first.end])
             sure = not crossed and any(map(self._is_sure, group))
             if any(was_sure or other.quality > first.quality + 0.05 for other, was_sure in crossed):
@@ -184,8 +208,11 @@ class _Linker:
     def _weight(self, candidate: _Candidate) -> float:
         inside = range(candidate.start, candidate.end)
         size = sum(
-            1.0 if index in self._capitals or self._is_name_like(index) else
-            0.6 if self._words[index].is_content else 0.3
+            1.0
+            if index in self._capitals or self._is_name_like(index)
+            else 0.6
+            if self._words[index].is_content
+            else 0.3
             for index in inside
             if self._words[index].folded
         )
@@ -208,13 +235,28 @@ class _Linker:
             start, end = group[0].start, group[0].end
             blank = Mention("node", start, end, self._bare.span(start, end))
             for label, keys in labels.items():
-                if found := [(nodes[key], quality) for key, quality in keys.items() if key in nodes]:
+                if found := [
+                    (nodes[key], quality) for key, quality in keys.items() if key in nodes
+                ]:
                     (node, quality), *others = found
                     mentions.append(
-                        replace(blank, quality=quality, sure=sure, label=label, nodes=(node,), namesakes=tuple(others))
+                        replace(
+                            blank,
+                            quality=quality,
+                            sure=sure,
+                            label=label,
+                            nodes=(node,),
+                            namesakes=tuple(others),
+                        )
                     )
             values = [c for c in group if c.hit.owner is not None]
             if values:
-                holders = (Holder(c.hit.owner or "", c.hit.property or "", c.hit.text) for c in values)
-                mentions.append(replace(blank, kind="value", quality=values[0].quality, holders=tuple(holders)))
+                # A node of that very name is likelier to be meant than a property's copy of it.
+                quality = values[0].quality - _ECHO * (sure and bool(labels))
+                holders = (
+                    Holder(c.hit.owner or "", c.hit.property or "", c.hit.text) for c in values
+                )
+                mentions.append(
+                    replace(blank, kind="value", quality=quality, holders=tuple(holders))
+                )
         return mentions

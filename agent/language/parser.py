@@ -32,6 +32,7 @@ class Parse:
     shape: Shape
     log_probability: float
     used: tuple[Mention, ...]
+    hops: int
     quoted: tuple[int, ...] = ()
     """The words that it takes as text to look for."""
 
@@ -57,16 +58,11 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     )
 
 
-def warm_up() -> None:
-    for name in ("encoder", "decoder"):
-        _session(name)
-
-
 class Parser:
     """One question, encoded once and searched as often as needed."""
 
     def __init__(self, question: Question, known: SchemaFeatures, max_hops: int) -> None:
-        self.question, self.schema, self._max_hops = question, known.schema, max_hops
+        self.question, self.schema, self.max_hops = question, known.schema, max_hops
         encoded = encode(question, known)
         self._keys, self._memory, tags = _session("encoder").run(None, encoded.arrays)
         self._actions = Actions(question, known.schema, encoded.kept)
@@ -88,7 +84,8 @@ class Parser:
             node = root
             for title in shape:
                 node = node.setdefault(title, {})
-        draft = Draft(self._actions, self._max_hops, self._phrases)
+        # One hop too many is allowed, so that a longer question is seen for what it is.
+        draft = Draft(self._actions, self.max_hops + 1, self._phrases)
         beam = [_Live(draft, 0.0, np.zeros(_HIDDEN, np.float32), root)]
         parses: list[Parse] = []
         for _ in range(MAX_ACTIONS):
@@ -139,6 +136,7 @@ class Parser:
             tuple(map(self._actions.title, draft.history)),
             live.score,
             tuple(draft.builder.used),
+            draft.builder.hops,
             tuple(index for start in starts for index in range(start, self._ends[start])),
         )
 

@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Any, TypeVar, cast
 
 from clew.agent.language.mentions import Mention, Question
-from clew.agent.language.parser import Parse, Parser, Shape
+from clew.agent.language.parser import NONE, Parse, Parser, Shape
 from clew.agent.language.tags import Tag
 from clew.cypher.plan import Node, Plan
 from clew.graph_store.folding import fold
@@ -18,6 +18,8 @@ _KNEE, _TAIL = 6.0, 0.3
 """Past the knee a parse's cost grows slowly: the model cannot tell the unlikely from the absurd."""
 _MISSPELLING = 8.0
 _UNUSED_NAME = 4.0
+_REFUSAL = 0.0
+_TOO_FAR = 1.0
 _MAX_VARIANTS = 8
 _T = TypeVar("_T")
 
@@ -35,15 +37,22 @@ class Reading:
     """The log score before anything learned is added."""
     unexplained: tuple[str, ...] = ()
     """The names, values and conditions in the question that the plan leaves out."""
-    quality: float = 1.0
-    """Of its worst-spelt mention."""
+
+    @property
+    def identity(self) -> object:
+        return self.plan or self.shape == NONE, self.phrase
+
+    @property
+    def too_far(self) -> bool:
+        """It has no plan because that would take more hops than the settings allow."""
+        return self.plan is None and self.shape != NONE
 
 
 def readings_of(parser: Parser, parses: Iterable[Parse]) -> list[Reading]:
     readings: dict[object, Reading] = {}
     for parse in parses:
         for reading in _variants(parser, parse):
-            readings.setdefault((reading.plan, reading.phrase), reading)
+            readings.setdefault(reading.identity, reading)
     return list(readings.values())
 
 
@@ -51,8 +60,9 @@ def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
     question = parser.question
     cost = -SHARPNESS * parse.log_probability
     cost = min(cost, _KNEE) + _TAIL * max(cost - _KNEE, 0)
-    if parse.plan is None:
+    if parse.plan is None or parse.hops > parser.max_hops:
         sure = [mention for mention in question.mentions if mention.sure]
+        cost += _TOO_FAR if parse.plan else _REFUSAL
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
     left_out, unexplained = _unexplained(parser, parse)
@@ -63,15 +73,18 @@ def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
     for rank, chosen in enumerate(islice(product(*options), _MAX_VARIANTS)):
         pairs = list(zip(named, chosen, strict=True))
         qualities = [*values, *(quality for _, quality in chosen)]
-        misspelt = _MISSPELLING * sum(max(0.95 - quality, 0) + (quality < 1) / 30 for quality in qualities)
+        misspelt = _MISSPELLING * sum(
+            max(0.95 - quality, 0) + (quality < 1) / 30 for quality in qualities
+        )
         yield Reading(
-            swapped(parse.plan, {m.nodes[0]: node for m, (node, _) in pairs}) if rank else parse.plan,
+            swapped(parse.plan, {m.nodes[0]: node for m, (node, _) in pairs})
+            if rank
+            else parse.plan,
             phrase,
             parse.shape,
             tuple((fold(mention.text), node) for mention, (node, _) in pairs),
             -cost - left_out - misspelt - 0.01 * rank,
             unexplained,
-            min(qualities, default=1.0),
         )
 
 
@@ -116,5 +129,7 @@ def swapped(value: _T, nodes: dict[Node, Node]) -> _T:
     elif isinstance(part, tuple):
         part = tuple(swapped(item, nodes) for item in part)
     elif is_dataclass(part) and not isinstance(part, type):
-        part = replace(part, **{f.name: swapped(getattr(part, f.name), nodes) for f in fields(part)})
+        part = replace(
+            part, **{f.name: swapped(getattr(part, f.name), nodes) for f in fields(part)}
+        )
     return cast(_T, part)

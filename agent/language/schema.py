@@ -71,7 +71,10 @@ class Schema:
         for index, label in enumerate(catalog.labels):
             self._add_properties(index, label.properties, label.name_properties)
         for pattern in catalog.patterns:
-            index, start, end = len(self.elements), *map(self.labels.get, (pattern.start, pattern.end))
+            index, start, end = (
+                len(self.elements),
+                *map(self.labels.get, (pattern.start, pattern.end)),
+            )
             if start is None or end is None:
                 continue
             many_starts = pattern.count > _MANY * pattern.ends
@@ -104,7 +107,9 @@ class Schema:
         for distance in range(FAR):
             for index in reached:
                 distances[index] = distance
-            reached = {h.target for i in reached for h in self.hops[i] if distances[h.target] == FAR}
+            reached = {
+                h.target for i in reached for h in self.hops[i] if distances[h.target] == FAR
+            }
         return distances
 
 

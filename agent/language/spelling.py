@@ -31,32 +31,46 @@ def similarity(said: str, stored: str) -> float:
         return 0.9
     slips = OSA.distance(said, stored, score_cutoff=2)
     longest = max(len(said), len(stored))
-    allowed = 1 if longest < 7 or lexicon().is_common(said) else 2
+    allowed = 1 if longest < 6 or (longest < 8 and lexicon().is_word(said)) else 2
     return 1 - slips / (longest + 2) if slips <= allowed and longest > 3 else 0.0
 
 
 def alignments(said: Sequence[str], name: Sequence[str]) -> list[Alignment]:
-    """Each longest run of the question's words that occurs, in order, in the name."""
+    """Each longest run of the question's words that all occur in the name."""
     found: list[Alignment] = []
     start = 0
     while start < len(said):
-        run: list[tuple[int, float]] = []
-        for word in said[start:]:
-            after = run[-1][0] + 1 if run else 0
-            options = [(at, similarity(word, name[at])) for at in range(after, len(name))]
-            best = max(options, key=lambda option: option[1], default=(0, 0.0))
-            if not best[1]:
-                break
-            run.append(best)
+        run = _run(said[start:], name)
         if run:
             found.append(_scored(start, run, name))
         start += max(len(run), 1)
     return found
 
 
-def _scored(start: int, run: list[tuple[int, float]], name: Sequence[str]) -> Alignment:
+def _run(said: Sequence[str], name: Sequence[str]) -> dict[int, float]:
+    """The name's words, by position, in the order said. Function words must keep their place."""
+    run: dict[int, float] = {}
+    last = -1
+    for word in said:
+        places = (
+            [last + 1] if word in FUNCTION_WORDS else [*range(last + 1, len(name)), *range(last)]
+        )
+        scores = {
+            at: similarity(word, name[at]) for at in places if at < len(name) and at not in run
+        }
+        if not any(scores.values()):
+            break
+        last = max(scores, key=scores.__getitem__)
+        run[last] = scores[last]
+    while run and name[last := next(reversed(run))] in FUNCTION_WORDS and last < len(name) - 1:
+        del run[last]
+    return run
+
+
+def _scored(start: int, run: dict[int, float], name: Sequence[str]) -> Alignment:
     weights = [1 if word in FUNCTION_WORDS else len(word) + 2 for word in name]
-    said = sum(weights[at] for at, _ in run)
-    spelling = sum(weights[at] * score for at, score in run) / said
-    quality = 0.97 * spelling * (0.75 + 0.25 * said / sum(weights))
-    return Alignment(start, start + len(run), quality, run[0][0] > 0, run[-1][0] < len(name) - 1)
+    said = sum(weights[at] for at in run)
+    spelling = sum(weights[at] * score for at, score in run.items()) / said
+    order = 0.97 if list(run) == sorted(run) else 0.94
+    quality = order * spelling * (0.75 + 0.25 * said / sum(weights))
+    return Alignment(start, start + len(run), quality, min(run) > 0, max(run) < len(name) - 1)

@@ -62,8 +62,12 @@ class Lesson:
         catalog, needed = view.space.catalog, self._fit(self.best, view)
         better, changes = self.best.described(catalog), []
         for _ in range(_RIVALS):
-            rival = next((c for c in self._close(view, better) if self._fit(c, view) < needed), None)
-            if rival is None or not (made := policy.separate(better, rival.described(catalog), MARGIN, user)):
+            rival = next(
+                (c for c in self._close(view, better) if self._fit(c, view) < needed), None
+            )
+            if rival is None or not (
+                made := policy.separate(better, rival.described(catalog), MARGIN, user)
+            ):
                 break
             changes += made
         return changes
@@ -79,7 +83,7 @@ class Lesson:
                 shapes += chains(*walks, (), min(view.settings.max_hops, 2 - bool(ends)))
         self._tried.update(shapes)
         for found in candidates(parser, view, search, shapes):
-            self._candidates.setdefault(_key(found), found)
+            self._candidates.setdefault(found.reading.identity, found)
             self._tried.add(found.meaning.shape)
 
     def _ranked(self, view: View) -> list[Candidate]:
@@ -93,7 +97,7 @@ class Lesson:
         """The likeliest reading that fits exactly; failing that, the one that fits best."""
         best, best_fit = None, LEAST_FIT - 1e-9
         for candidate in self._ranked(view):
-            runs -= _key(candidate) not in self._fits
+            runs -= candidate.reading.identity not in self._fits
             if runs < 0 or best_fit == 1:
                 break
             if (fit := self._fit(candidate, view)) > best_fit:
@@ -101,7 +105,7 @@ class Lesson:
         return best
 
     def _fit(self, candidate: Candidate, view: View) -> float:
-        key, plan = _key(candidate), candidate.reading.plan
+        key, plan = candidate.reading.identity, candidate.reading.plan
         if key not in self._fits:
             outcome = solve(decompose(plan), view.run).outcome if plan else None
             names = outcome.names if outcome else ()
@@ -115,7 +119,3 @@ class Lesson:
         if not set(map(normal, self._answers)) <= set(map(normal, names)):
             return 0.0
         return LEAST_FIT + 0.4 * overlap(names, self._answers)
-
-
-def _key(candidate: Candidate) -> object:
-    return candidate.reading.plan, candidate.reading.phrase

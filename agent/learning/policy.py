@@ -170,8 +170,14 @@ def _parts(shape: Shape) -> Vector:
         [
             (_stored(shape), 1.2),
             (f"hops {len(hops)}", 0.7),
-            *((f"from the answer {at} {hop}", 1.0 if at == 0 else 0.6) for at, hop in enumerate(hops)),
-            *((f"from the name {at} {hop}", 0.8 if at == 0 else 0.4) for at, hop in enumerate(hops[::-1])),
+            *(
+                (f"from the answer {at} {hop}", 1.0 if at == 0 else 0.6)
+                for at, hop in enumerate(hops)
+            ),
+            *(
+                (f"from the name {at} {hop}", 0.8 if at == 0 else 0.4)
+                for at, hop in enumerate(hops[::-1])
+            ),
             *((title, 0.4 if title[0] in ":@" else 0.7) for title in rest),
         ]
     )

@@ -50,8 +50,12 @@ class Verdict:
         self._result = Result.model_validate_json(turn.result)
         self._memo = _MEMO.validate_json(turn.readings)
         if not self._memo.meanings or view.focus is None:
-            raise UserError(f"Turn {turn.id} was asked of an empty space: there is nothing to judge.")
-        self._leading = [i.number for i in self._result.interpretations if i.fate in ("chosen", "agrees")]
+            raise UserError(
+                f"Turn {turn.id} was asked of an empty space: there is nothing to judge."
+            )
+        self._leading = [
+            i.number for i in self._result.interpretations if i.fate in ("chosen", "agrees")
+        ]
 
     def right(self) -> Feedback:
         changes = self._prefer(self._leading[0], self._leading)
@@ -84,7 +88,9 @@ class Verdict:
                 "learned. Check that the graph holds it under that name, or just mark the turn wrong."
             )
         changes += self._vouch(lesson.best.described(self._view.space.catalog), changes)
-        return self._store("answer", changes, f"It means {lesson.best.said(self._view.space.catalog)}.")
+        return self._store(
+            "answer", changes, f"It means {lesson.best.said(self._view.space.catalog)}."
+        )
 
     def fact(self, id: str) -> Feedback:
         facts = [fact for fact in self._memo.facts if fact.short_id == id]

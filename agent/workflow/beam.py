@@ -18,7 +18,9 @@ def standing_of(
     candidates: Sequence[Candidate], leanings: Sequence[float], branches: Sequence[Branch]
 ) -> Standing:
     scores = [each.score + leaning for each, leaning in zip(candidates, leanings, strict=True)]
-    results: dict[int, Hashable] = {i: _REFUSAL for i, c in enumerate(candidates) if not c.reading.plan}
+    results: dict[int, Hashable] = {
+        i: _REFUSAL for i, c in enumerate(candidates) if not c.reading.plan
+    }
     for branch in branches:
         outcome = branch.outcome
         results[branch.index] = frozenset(outcome.names + outcome.rows) or _REFUSAL
@@ -38,7 +40,10 @@ def standing_of(
 
 
 def next_to_explore(
-    candidates: Sequence[Candidate], standing: Standing, branches: Sequence[Branch], settings: Settings
+    candidates: Sequence[Candidate],
+    standing: Standing,
+    branches: Sequence[Branch],
+    settings: Settings,
 ) -> tuple[int, ...]:
     """The readings above the floor, and any that could still overtake the leaders."""
     done = {branch.index for branch in branches}

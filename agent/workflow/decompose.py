@@ -23,5 +23,7 @@ def decompose(state: State, runtime: Runtime[Context]) -> Update:
         if len(questions) > 1:
             listed = "; ".join(f"#{question.id} {question.text}" for question in questions)
             thought = f"It takes {len(questions)} sub-questions."
-            steps.append(Step(stage="decompose", reading=index + 1, thought=thought, observation=listed))
+            steps.append(
+                Step(stage="decompose", reading=index + 1, thought=thought, observation=listed)
+            )
     return {"tasks": tuple(tasks), "steps": steps}

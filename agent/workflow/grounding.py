@@ -2,34 +2,39 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
 
 from clew.agent.knowledge import View
 from clew.agent.results import Answer, Evidence, Fact, Value
-from clew.agent.workflow.state import Branch
-from clew.cypher.plan import Node, Plan
+from clew.cypher.plan import Match, Node, Plan
 from clew.graph_store import evidence
 from clew.graph_store.beliefs import Belief
+from clew.graph_store.running import Outcome
 
 
 def answer_of(node: Node) -> Answer:
     return Answer(name=node.name, key=node.key, labels=node.labels)
 
 
-def grounds(view: View, plan: Plan, branch: Branch) -> tuple[list[Evidence], list[Belief]]:
+def grounds(
+    view: View, plan: Plan, outcome: Outcome, known: Mapping[Match, Match]
+) -> tuple[list[Evidence], list[Belief]]:
     """The evidence, best-founded first unless the plan ranks, and the user's record of each fact."""
-    trails = evidence.evidence(
-        view.space, plan, branch.outcome, known=branch.solution.known, without=view.without
-    )
+    trails = evidence.evidence(view.space, plan, outcome, known=known, without=view.without)
     blanks = {fact.key: _blank(fact, view.user) for trail in trails for fact in trail.facts}
     stored = view.learning.facts(blanks.values())
     records = {key: stored.get(blank.key, blank) for key, blank in blanks.items()}
     if plan.kind == "list" and not plan.subject.rank:
         # Only what users said counts here, so that answers do not shuffle as turns are won.
         judged = {key: replace(record, wins=0).confidence for key, record in records.items()}
-        trails.sort(key=lambda trail: -round(math.fsum(judged[f.key] for f in trail.facts) / max(len(trail.facts), 1), 6))
+        trails.sort(
+            key=lambda trail: (
+                -round(math.fsum(judged[f.key] for f in trail.facts) / max(len(trail.facts), 1), 6)
+            )
+        )
     source = f"{view.space.source} graph"
     found = [
         Evidence(

@@ -27,6 +27,13 @@ def found_nothing(said: str, branch: Branch) -> str:
     return f"{text} The trail ends at {empty.question.text}." if empty else text
 
 
+def too_far(view: View) -> str:
+    return (
+        f"That seems to take more than {view.settings.max_hops} hops, which is as far as I may "
+        "walk. Ask it in parts, or raise CLEW_MAX_HOPS."
+    )
+
+
 def not_understood(parser: Parser, view: View) -> str:
     question = parser.question
     linked = {i for m in question.mentions if m.sure or not m.nodes for i in range(m.start, m.end)}
@@ -48,15 +55,26 @@ def not_understood(parser: Parser, view: View) -> str:
     least = max(max(doubts.values(), default=0) / 2, 0.02)
     strange = [question.span(*run) for run in runs(i for i, p in doubts.items() if p > least)]
     quoted = listed([f'"{stretch}"' for stretch in strange], "or")
-    text = f"I found nothing in the graph for {quoted}." if strange else "I could not match this question to the graph."
-    about = max((m for m in question.mentions if m.nodes), key=lambda m: (m.sure, m.quality), default=None)
+    text = (
+        f"I found nothing in the graph for {quoted}."
+        if strange
+        else "I could not match this question to the graph."
+    )
+    about = max(
+        (m for m in question.mentions if m.nodes), key=lambda m: (m.sure, m.quality), default=None
+    )
     return f"{text} {_can_be_asked(about, parser)}"
 
 
 def _not_found(name: str, view: View) -> str:
     folded = fold(name)
-    scores = {hit.text: fuzz.WRatio(folded, hit.folded) + fuzz.ratio(folded, hit.folded) for hit in view.space.names.similar([name])}
-    near = sorted((text for text in scores if scores[text] >= 2 * _NEAR), key=lambda text: -scores[text])[:3]
+    scores = {
+        hit.text: fuzz.WRatio(folded, hit.folded) + fuzz.ratio(folded, hit.folded)
+        for hit in view.space.names.similar([name])
+    }
+    near = sorted(
+        (text for text in scores if scores[text] >= 2 * _NEAR), key=lambda text: -scores[text]
+    )[:3]
     return f'The graph has no "{name}".' + (f" Did you mean {listed(near, 'or')}?" if near else "")
 
 

@@ -9,11 +9,13 @@ from clew.agent.knowledge import View
 from clew.agent.results import Answer, Fate, Interpretation, Result
 from clew.agent.workflow.confidence import calibrated
 from clew.agent.workflow.grounding import answer_of, grounds
-from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, not_understood
+from clew.agent.workflow.novelty import newest_first
+from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, not_understood, too_far
 from clew.agent.workflow.state import Branch, Context, Standing, State, Update
 from clew.cypher.compiler import to_cypher
 from clew.cypher.describe.english import listed
 from clew.cypher.plan import Plan
+from clew.graph_store.running import Outcome
 
 READINGS_LISTED = 5
 NAMES_SAID = 20
@@ -37,10 +39,12 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         "confidence": round(calibrated(standing.share, winner), 3),
     }
     if plan is None or branch is None:
-        text = not_understood(state.parser, view)
+        text = too_far(view) if winner.reading.too_far else not_understood(state.parser, view)
         return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
     outcome, catalog = branch.outcome, view.space.catalog
-    warnings += [f'I did not understand "{words}", and left it out.' for words in winner.reading.unexplained]
+    warnings += [
+        f'I did not understand "{words}", and left it out.' for words in winner.reading.unexplained
+    ]
     warnings += outcome.warnings
     if any(type in title for _, type, _ in view.without for title in winner.reading.shape):
         warnings.append("Facts that you marked as wrong were left out.")
@@ -53,8 +57,9 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         for each in interpretations
         if each.fate == "outscored" and each.answers and each.probability >= CLOSE_RIVAL
     ]
-    evidence, facts = grounds(view, plan, branch)
-    answers = _answers(plan, branch, [each.answer for each in evidence])
+    outcome = newest_first(view, winner.reading, branch)
+    evidence, facts = grounds(view, plan, outcome, branch.solution.known)
+    answers = _answers(plan, outcome, [each.answer for each in evidence])
     result = Result(
         **common,
         status="answered",
@@ -76,7 +81,9 @@ def _failures(state: State, standing: Standing) -> list[str]:
         for hop in branch.solution.problems:
             if hop.error and branch.index in (0, *standing.leaders[:1]):
                 raise hop.error
-            warnings.append(f"Reading {branch.index + 1}, step #{hop.question.id} {hop.status}: {hop.note}")
+            warnings.append(
+                f"Reading {branch.index + 1}, step #{hop.question.id} {hop.status}: {hop.note}"
+            )
     return warnings
 
 
@@ -108,8 +115,7 @@ def _interpretations(
     )
 
 
-def _answers(plan: Plan, branch: Branch, leading: list[str]) -> tuple[Answer, ...]:
-    outcome = branch.outcome
+def _answers(plan: Plan, outcome: Outcome, leading: list[str]) -> tuple[Answer, ...]:
     if not outcome.nodes:
         return tuple(Answer(name=name) for name in outcome.names)
     nodes = list(outcome.nodes)

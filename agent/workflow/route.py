@@ -38,7 +38,10 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
     )
     selected = tuple(
         SelectedCommunity(
-            id=each.id, score=round(score(each), 3), description=each.description, why=_why(each, names)
+            id=each.id,
+            score=round(score(each), 3),
+            description=each.description,
+            why=_why(each, names),
         )
         for each in ranked[:wanted]
     )

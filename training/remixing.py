@@ -1,0 +1,93 @@
+"""Makes new domains from parts of the corpus's, with many relationships between few labels.
+
+There the labels cannot tell which relationship is meant, so only words and their order can.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from random import Random
+
+from clew.agent.language.words import FUNCTION_WORDS, name_words, stem
+from training.domains import Domain, Kind
+
+MAIN_STYLES = (
+    ("person",),
+    ("person",),
+    ("person", "title"),
+    ("person", "title"),
+    ("person", "title"),
+    ("person", "org"),
+    ("org", "title"),
+    ("person", "place"),
+    ("org", "code"),
+    ("person", "number"),
+)
+
+
+def stems_of(wordings) -> frozenset[str]:
+    words = (word for wording in wordings for word in name_words(wording))
+    return frozenset(stem(word) for word in words if word not in FUNCTION_WORDS)
+
+
+class Remixer:
+    def __init__(self, domains: list[Domain], rng: Random) -> None:
+        self.rng = rng
+        self.relations, self.attributes, self.kinds = (defaultdict(list) for _ in range(3))
+        for domain in domains:
+            for kind in domain.kinds.values():
+                self.kinds[kind.style].append(kind)
+                for attribute in kind.attributes.values():
+                    self.attributes[kind.style].append(
+                        (attribute, stems_of(attribute.names + attribute.nouns))
+                    )
+            for relation in domain.relations:
+                said = [w for wordings in relation.wordings.values() for w in wordings]
+                start, end = domain.kinds[relation.start], domain.kinds[relation.end]
+                if end.style not in ("term", "place") or start.style == end.style:
+                    self.relations[start.style, end.style].append(
+                        (relation, None, stems_of(relation.names + said))
+                    )
+                if end.style in ("term", "place", "org"):
+                    self.relations[start.style].append(
+                        (relation, end, stems_of(relation.names + said + end.nouns))
+                    )
+
+    def domain(self) -> Domain:
+        rng, domain, taken = self.rng, Domain("remix"), set()
+        styles = rng.choice(MAIN_STYLES)
+        for style in styles:
+            kind = (
+                Kind(["Person"], style, ["person"])
+                if style == "person"
+                else rng.choice(self.kinds[style])
+            )
+            domain.kinds[style] = replace(kind, attributes={})
+        joining = [
+            e for a in styles for b in styles if a != b or len(styles) == 1 for e in [(a, b)]
+        ]
+        for _ in range(rng.randint(4, 8)):
+            ends = rng.choice(joining)
+            if self.relations[ends]:
+                relation, _, stems = rng.choice(self.relations[ends])
+                if len(stems & taken) <= len(stems) // 8 and all(
+                    r.names[0] != relation.names[0] for r in domain.relations
+                ):
+                    taken |= stems
+                    domain.relations.append(
+                        replace(relation, start=ends[0], end=ends[1], attributes={})
+                    )
+        for _ in range(rng.randint(3, 8)):
+            style = rng.choice((styles[-1], *styles))
+            if rng.random() < 0.5:
+                attribute, stems = rng.choice(self.attributes[style])
+                if not stems & taken:
+                    domain.kinds[style].attributes[attribute.names[0]] = attribute
+            else:
+                relation, end, stems = rng.choice(self.relations[style])
+                if not stems & taken and end.names[0] not in domain.kinds:
+                    domain.kinds[end.names[0]] = replace(end, attributes={})
+                    domain.relations.append(
+                        replace(relation, start=style, end=end.names[0], attributes={})
+                    )
+            taken |= stems
+        return domain
