@@ -4,6 +4,8 @@ Every command's module is imported to build the help, so each imports what is sl
 the function that needs it.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +22,8 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit status."""
+    if arguments is None:
+        _spare_the_collector()
     terminal.prepare()
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
@@ -33,6 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         terminal.progress.clear()
     return status
+
+
+def _spare_the_collector() -> None:
+    """Most of a command's objects come from imports and live to its end: scanning them is waste."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> int:

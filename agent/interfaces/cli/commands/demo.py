@@ -35,7 +35,7 @@ def demo(
             case script.Heading():
                 terminal.show("", "", terminal.plain(scene.text, "bold magenta"))
             case script.Remark():
-                terminal.show(scene.text)
+                terminal.show("", scene.text)
             case script.Correction():
                 _show_command(typed("feedback", scene.turn, "--answer", *scene.answers))
                 terminal.show(f"Noted. {scene.text}")
