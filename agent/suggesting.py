@@ -49,7 +49,10 @@ def generated(view: View) -> Iterator[tuple[str, Plan]]:
     for plan in _spread(kinds):
         said = describe(plan, catalog).replace("\u201c", "").replace("\u201d", "")
         yield (
-            f"{'List' if plan.kind == 'list' else 'What is'} {said}{'.' if plan.kind == 'list' else '?'}",
+            (
+                f"{'List' if plan.kind == 'list' else 'What is'} "
+                f"{said}{'.' if plan.kind == 'list' else '?'}"
+            ),
             plan,
         )
 

@@ -22,12 +22,13 @@ from clew.cypher.plan import Match
 from training import noise
 from training.catalogs import Namer, needs
 from training.domains import CorpusError, Domain
-from training.phrases import Unsayable, ways_of
+from training.phrases import Unsayable
 from training.questions import Asker
 from training.reading import BRACKETED, parts
 from training.reifying import Reifier
 from training.remixing import Remixer, stems_of
 from training.spelling import Speller
+from training.ways import ways_of
 
 UNTAGGED = -100
 MAX_PIECES = 280

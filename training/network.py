@@ -196,7 +196,7 @@ class Decoder(nn.Module):
         self.point, self.cues = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, CUES)
 
     def forward(self, keys, memory, absent, state, waiting, cues, recur=None):
-        """Log probabilities of the actions at each step. `recur` stands in for the recurrent cells."""
+        """Log probabilities of the actions at each step. `recur` stands in for the cells."""
         context = [_rows(keys, state[..., column]) for column in range(3)]
         x = self.read(torch.cat([*context, (waiting @ keys * 0.5).to(keys.dtype)], dim=-1))
         x = self.drop(x + 0.5 * (self.places(state[..., 3]) + self.depths(state[..., 4])))

@@ -13,16 +13,41 @@ from training.notation import Slot
 SOME_NODE = (Node("", ""),)
 MARKED = re.compile(r"\[(?:(\d+)\|)?([^\[\]]*)\]|[{}]")
 BEFORE = (
-    "Hi, ", "Quick question: ", "Please tell me ", "I was wondering, ", "Could you check ", "ok so ",
-    "Do you know ", "I'd like to know ", "Hey, can you tell me ", "For a report I'm writing, ",
-    "Sorry to bother you. ", "Remind me, ", "Would you mind looking up ", "Can you work out ",
-    "I have a meeting tomorrow. ", "Just curious: ", "According to our records, ", "One more thing, ",
-)  # fmt: skip
+    "Hi, ",
+    "Quick question: ",
+    "Please tell me ",
+    "I was wondering, ",
+    "Could you check ",
+    "ok so ",
+    "Do you know ",
+    "I'd like to know ",
+    "Hey, can you tell me ",
+    "For a report I'm writing, ",
+    "Sorry to bother you. ",
+    "Remind me, ",
+    "Would you mind looking up ",
+    "Can you work out ",
+    "I have a meeting tomorrow. ",
+    "Just curious: ",
+    "According to our records, ",
+    "One more thing, ",
+)
 AFTER = (
-    " please", ", please?", " Thanks!", " Just the names.", " again?", " in the database",
-    " on record", ", if any?", " I need it for a presentation.", " exactly?", " overall", " so far",
-    " A short answer is fine.", " at the moment",
-)  # fmt: skip
+    " please",
+    ", please?",
+    " Thanks!",
+    " Just the names.",
+    " again?",
+    " in the database",
+    " on record",
+    ", if any?",
+    " I need it for a presentation.",
+    " exactly?",
+    " overall",
+    " so far",
+    " A short answer is fine.",
+    " at the moment",
+)
 
 
 def unmark(text: str) -> tuple[str, dict[Slot, tuple[int, int]], list[tuple[int, int]]]:

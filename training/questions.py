@@ -3,15 +3,28 @@
 from dataclasses import replace
 
 from clew.cypher.plan import AnyOf, Match, Measure, Not, Plan, Step, Test
+from training.conditions import Conditioner
 from training.english import finite, negated, plural, with_auxiliary
 from training.notation import OTHER
-from training.phrases import Phrase, Phraser, Said, Unsayable, match_of, property_of
+from training.phrases import Phrase, Said, Unsayable, match_of, property_of
 from training.reading import Question
 
 REQUESTS = (
-    "list {}", "show me {}", "name {}", "find {}", "give me {}", "{}", "{}", "{}", "tell me {}",
-    "I need {}", "I'm looking for {}", "can you list {}", "could you please find {}", "get {}",
-)  # fmt: skip
+    "list {}",
+    "show me {}",
+    "name {}",
+    "find {}",
+    "give me {}",
+    "{}",
+    "{}",
+    "{}",
+    "tell me {}",
+    "I need {}",
+    "I'm looking for {}",
+    "can you list {}",
+    "could you please find {}",
+    "get {}",
+)
 AGGREGATES = {
     "sum": ("total", "combined", "overall"),
     "avg": ("average", "mean", "avg"),
@@ -20,14 +33,24 @@ AGGREGATES = {
 }
 
 
-class Asker(Phraser):
+class Asker(Conditioner):
     def question(self, chains: bool = False) -> Question:
         """With `chains`, mostly walks of several hops."""
         forms = {
-            self.chain: 330 if chains else 32, self.property: 90 if chains else 14, self.filtered: 11, self.count: 6, self.aggregate: 4,
-            self.superlative: 6, self.comparison: 4, self.yes_or_no: 6, self.both: 4,
-            self.edge_property: 3, self.table: 2, self.route: 1, self.than: 1,
-        }  # fmt: skip
+            self.chain: 330 if chains else 32,
+            self.property: 90 if chains else 14,
+            self.filtered: 11,
+            self.count: 6,
+            self.aggregate: 4,
+            self.superlative: 6,
+            self.comparison: 4,
+            self.yes_or_no: 6,
+            self.both: 4,
+            self.edge_property: 3,
+            self.table: 2,
+            self.route: 1,
+            self.than: 1,
+        }
         labels = [*self.domain.kinds, *(label for label, ways in self.ways.items() for _ in ways)]
         for _ in range(20):
             form = self.rng.choices([*forms], [*forms.values()])[0]
@@ -56,7 +79,10 @@ class Asker(Phraser):
         if self.chance(0.04):
             return f"what is the name of {phrase.text}"
         if self.chance(0.5):
-            return f"{self.one(pronoun, pronoun, 'what')} {self.one(('is', 'are'), ('is', 'are'), ('was', 'were'))[phrase.many]} {phrase.text}"
+            return f"{self.one(pronoun, pronoun, 'what')} "(
+                f"{self.one(('is', 'are'), ('is', 'are'), ('was', 'were'))[phrase.many]} "
+                f"{phrase.text}"
+            )
         return self.pick(REQUESTS).format(phrase.text.removeprefix(self.one("the ", "")))
 
     def ask_for(self, label: str, clauses: list[Said]) -> str:
@@ -165,7 +191,10 @@ class Asker(Phraser):
             text = self.one(
                 f"the {word} {noun} {self.one('of', 'for')} {subject.text}",
                 f"{subject.text}'s {word} {noun}",
-                f"the {word} {noun} over the {nouns} that {subject.text} {finite(self.pick(way.verbs), False, self.rng)}",
+                (
+                    f"the {word} {noun} over the {nouns} that {subject.text} "
+                    f"{finite(self.pick(way.verbs), False, self.rng)}"
+                ),
             )
             measure = Measure(
                 function, (way.step(Match(way.target)),), property_of(attribute, True)
@@ -210,7 +239,10 @@ class Asker(Phraser):
             )
         if clauses and clauses[-1].verbs and self.chance(0.6):
             noun = self.modified(label, clauses[:-1], True, "").text
-            text = f"how many {self.one('', '', 'different ')}{noun} {finite(self.pick(clauses[-1].verbs), True, self.rng)}"
+            text = (
+                f"how many {self.one('', '', 'different ')}{noun} "
+                f"{finite(self.pick(clauses[-1].verbs), True, self.rng)}"
+            )
         else:
             frame = self.one(
                 "how many {} are there",
@@ -231,7 +263,10 @@ class Asker(Phraser):
         )
         function = self.pick([f for f in words if f != "avg" or attribute.kind != "date"])
         phrase = self.modified(label, self.conditions(label, 1, 6, 1), True)
-        text = f"the {self.pick(words[function])} {self.pick(attribute.nouns)} {self.one('of', 'of', 'across', 'among', 'for')} {phrase.text}"
+        text = (
+            f"the {self.pick(words[function])} {self.pick(attribute.nouns)} "
+            f"{self.one('of', 'of', 'across', 'among', 'for')} {phrase.text}"
+        )
         return self.request(Phrase(text, phrase.match)), Plan(
             "measure", phrase.match, Measure(function, (), property_of(attribute))
         )
@@ -351,7 +386,10 @@ class Asker(Phraser):
             "but": self.one("{} but not {}", "{} and not {}"),
         }[form].format(one.text, other.text)
         if second:
-            joined = f"{self.noun(way.target, True)} that {finite(self.pick(second.verbs), True, self.rng)} {joined}"
+            joined = (
+                f"{self.noun(way.target, True)} that "
+                f"{finite(self.pick(second.verbs), True, self.rng)} {joined}"
+            )
         where = {
             "and": (clause(one.match), clause(other.match)),
             "or": (clause(replace(one.match, nodes=one.match.nodes + other.match.nodes)),),
@@ -359,7 +397,10 @@ class Asker(Phraser):
         }[form]
         verb = f"{self.pick(way.verbs)} {joined}"
         if form == "but" and not second and self.chance(0.4):
-            verb = f"{self.pick(way.verbs)} {one.text} but {negated(f'{self.pick(way.verbs)} {other.text}', True, self.rng)}"
+            verb = (
+                f"{self.pick(way.verbs)} {one.text} but "
+                f"{negated(f'{self.pick(way.verbs)} {other.text}', True, self.rng)}"
+            )
         return self.ask_for(label, [Said(None, [verb])]), Plan("list", Match(label, where=where))
 
     def table(self, label):
@@ -397,7 +438,10 @@ class Asker(Phraser):
             self.attribute(self.domain.kinds[label], "number"),
             self.pick([*AGGREGATES]),
         )
-        text = f"{self.pick(AGGREGATES[function])} {self.pick(measured.nouns)} of {nouns} {self.one('by', 'per', 'for each')} {noun}"
+        text = (
+            f"{self.pick(AGGREGATES[function])} {self.pick(measured.nouns)} "
+            f"of {nouns} {self.one('by', 'per', 'for each')} {noun}"
+        )
         return text, Plan("group", Match(label), Measure(function, (), property_of(measured)), by)
 
     def route(self, label):

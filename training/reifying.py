@@ -38,14 +38,16 @@ class Reifier:
 
     def plan(self, plan: Plan) -> Plan:
         label, subject, measure = plan.subject.label, self._match(plan.subject), plan.measure
-        if plan.kind == "measure" and measure.function in ("value", "count") and not measure.steps:
-            if self._moved(label, measure.property):
-                values = self._values(label, measure.property, subject)
-                return (
-                    Plan("list", values)
-                    if measure.function == "value"
-                    else Plan("measure", values, Measure("count"))
-                )
+        plain = plan.kind == "measure" and not measure.steps
+        if (
+            plain
+            and measure.function in ("value", "count")
+            and self._moved(label, measure.property)
+        ):
+            values = self._values(label, measure.property, subject)
+            if measure.function == "value":
+                return Plan("list", values)
+            return Plan("measure", values, Measure("count"))
         if plan.kind == "group" and self._moved(label, plan.group_by):
             back = Step(f".{plan.group_by.name}", "in", subject)
             measure = self._measure(label, measure)

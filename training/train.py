@@ -79,7 +79,7 @@ def predict(network: Network, batch: dict, device: str):
     batch = {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
     batch |= {name: batch[name].float() for name in SHIPPED if name != "ties"}
     if network.training:
-        # Hiding a few pieces makes the model lean on context and on likeness, as it must for new words.
+        # Hiding a few pieces makes the model lean on context and likeness, as new words need.
         hidden = (torch.rand_like(batch["pieces"], dtype=torch.float) < 0.03) & (
             batch["pieces"] > 2100
         )

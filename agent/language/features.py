@@ -158,7 +158,7 @@ def encode(question: Question, known: SchemaFeatures) -> Encoded:
     for item, mention in enumerate(mentions, len(words)):
         owners[item, 0] = schema.labels.get(mention.label or "", -1)
     sorts = [Sort.WORD] * len(words) + [*map(_sort, mentions)] + [e.sort for e in schema.elements]
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "pieces": np.array(pieces + known.pieces, np.int64),
         "positions": np.array([*range(len(pieces)), *known.positions], np.int64),
         "segments": np.array([0] * len(pieces) + known.segments, np.int64),

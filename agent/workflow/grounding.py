@@ -22,7 +22,7 @@ def answer_of(node: Node) -> Answer:
 def grounds(
     view: View, plan: Plan, outcome: Outcome, known: Mapping[Match, Match]
 ) -> tuple[list[Evidence], list[Belief]]:
-    """The evidence, best-founded first unless the plan ranks, and the user's record of each fact."""
+    """The evidence, best-founded first unless the plan ranks, and the user's records of it."""
     trails = evidence.evidence(view.space, plan, outcome, known=known, without=view.without)
     blanks = {fact.key: _blank(fact, view.user) for trail in trails for fact in trail.facts}
     stored = view.learning.facts(blanks.values())

@@ -82,7 +82,10 @@ def _can_be_asked(about: Mention | None, parser: Parser) -> str:
     schema = parser.schema
     if about is None or about.label not in schema.labels:
         kinds = [plural(words(label)) for label in schema.labels if label][:_LISTED]
-        return f"It holds {listed(kinds or ['nodes'], 'and')}; `clew suggest` gives questions that work."
+        return (
+            f"It holds {listed(kinds or ['nodes'], 'and')}; "
+            "`clew suggest` gives questions that work."
+        )
     label = schema.labels[about.label]
     held = [*(hop.pattern for hop in schema.hops[label]), *schema.properties[label]]
     topics = [*dict.fromkeys(words(schema.elements[index].name) for index in held)]
