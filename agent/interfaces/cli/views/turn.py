@@ -36,7 +36,7 @@ def _paths_title(result: Result, evidence: Sequence[Evidence]) -> str:
     backed = len({each.answer for each in evidence})
     ends = [end.name for fact in first.facts for end in (fact.start, fact.end)]
     read = [written(each.value) for each in first.values]
-    if first.facts and first.answer not in ends + read:  # a count, say, rests on many more
+    if first.facts and first.answer not in [*ends, *read, "yes", "no"]:  # a count rests on more
         return "Paths (a sample)"
     if backed < total and not set(_names(result)) <= set(ends):  # or the answer is itself a path
         return f"Paths to {backed} of the {total:,} answers"
