@@ -8,8 +8,9 @@ from clew.agent.language.features import MAX_WORDS
 from clew.agent.language.glossary import reword
 from clew.agent.language.linking import link
 from clew.agent.language.mentions import Question
-from clew.agent.language.parser import Parser, Shape
+from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of, swapped
+from clew.agent.language.searching import Shape
 from clew.agent.language.words import split
 from clew.agent.learning.policy import Meaning
 from clew.cypher.catalog import Catalog

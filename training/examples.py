@@ -42,6 +42,7 @@ class Sampler:
     def __init__(self, domains: list[Domain], written_share: float, seed: int) -> None:
         self.domains, self.written_share, self.rng = domains, written_share, Random(seed)
         self.ways = {domain.name: ways_of(domain) for domain in domains}
+        self.written = [question for domain in domains for question in domain.questions]
         self.remixer = Remixer(domains, self.rng)
         self.names = defaultdict(list)
         self.label_of = defaultdict(dict)
@@ -74,7 +75,7 @@ class Sampler:
         style = domain.kinds[label].style
         if style == "title" and rng.random() < 0.2:
             # Titles are often ordinary English, which must not be read as part of the question.
-            words = re.findall(r"[a-z]+", rng.choice(rng.choice(self.domains).questions).text)
+            words = re.findall(r"[a-z]+", rng.choice(self.written).text)
             at = rng.randrange(len(words) + 1)
             return " ".join(words[at : at + rng.randint(1, 4)]).title() or "Untitled"
         own = self.names[domain.name, label]

@@ -79,10 +79,8 @@ class Asker(Conditioner):
         if self.chance(0.04):
             return f"what is the name of {phrase.text}"
         if self.chance(0.5):
-            return f"{self.one(pronoun, pronoun, 'what')} "(
-                f"{self.one(('is', 'are'), ('is', 'are'), ('was', 'were'))[phrase.many]} "
-                f"{phrase.text}"
-            )
+            verb = self.one(("is", "are"), ("is", "are"), ("was", "were"))[phrase.many]
+            return f"{self.one(pronoun, pronoun, 'what')} {verb} {phrase.text}"
         return self.pick(REQUESTS).format(phrase.text.removeprefix(self.one("the ", "")))
 
     def ask_for(self, label: str, clauses: list[Said]) -> str:

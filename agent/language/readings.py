@@ -7,7 +7,8 @@ from itertools import islice, product
 from typing import Any, TypeVar, cast
 
 from clew.agent.language.mentions import Mention, Question
-from clew.agent.language.parser import NONE, Parse, Parser, Shape
+from clew.agent.language.parser import NONE, Parse, Parser
+from clew.agent.language.searching import Shape
 from clew.agent.language.tags import Tag
 from clew.cypher.plan import Node, Plan
 from clew.graph_store.folding import fold

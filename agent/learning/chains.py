@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from clew.agent.language.mentions import Question
-from clew.agent.language.parser import Shape
 from clew.agent.language.schema import Schema
+from clew.agent.language.searching import Shape
 
 MAX_CHAINS = 400
 

@@ -13,7 +13,7 @@ from clew.agent.interpreting import (
     parser_for,
 )
 from clew.agent.knowledge import View
-from clew.agent.language.parser import Shape
+from clew.agent.language.searching import Shape
 from clew.agent.learning.chains import chains
 from clew.agent.learning.policy import Meaning, Policy
 from clew.agent.workflow.decomposition import decompose

@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
-from clew.agent.language.parser import NONE, Shape
+from clew.agent.language.parser import NONE
+from clew.agent.language.searching import Shape
 from clew.agent.language.words import FUNCTION_WORDS, stem
 from clew.graph_store.beliefs import Belief
 
