@@ -69,6 +69,9 @@ class Measure:
     `value` is the property as it is. `count` counts the distinct nodes reached, or with a property
     its distinct values. The rest aggregate the property over the distinct nodes (or last
     relationships) reached, each value first multiplied by `times` where that is given.
+
+    In bare triples one node stands for a value wherever it occurs. So a `sum` or `avg` of the
+    `value` of an inferred label takes it once for each distinct last relationship.
     """
 
     function: Function

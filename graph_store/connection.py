@@ -23,6 +23,7 @@ from clew.cypher import guard
 from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import UserError
 from clew.graph_store.failures import StatementError, bad_address, explained
+from clew.graph_store.first_runs import FirstRuns
 from clew.graph_store.values import json_safe, native
 
 T = TypeVar("T")
@@ -93,6 +94,7 @@ class Connection:
         self._revive = revive
         self._on_use = on_use
         self._lock = threading.Lock()
+        self._first_runs = FirstRuns()
         self._driver = _open(credentials)
 
     def read(self, query: str, params: Params = None, *, timeout: float | None = None) -> list[Row]:
@@ -103,7 +105,8 @@ class Connection:
                 return _rows(session.run(_query(query, timeout), dict(params or {})))
 
         _count()
-        return self._attempt(work, timeout)
+        with self._first_runs.in_turn(query):
+            return self._attempt(work, timeout)
 
     def write(
         self, query: str, params: Params = None, *, timeout: float | None = None

@@ -15,6 +15,8 @@ from clew.cypher.plan import AnyOf, Clause, Match, Measure, Node, Not, Plan, Ste
 from clew.graph_store.running import SHOWN, TIMEOUT_SECONDS, Ids, run
 from clew.graph_store.space import Space
 
+_FEW = 50
+
 
 @dataclass
 class Grounds:
@@ -192,12 +194,19 @@ class Tracer:
         plan = Plan("list", Match(label, nodes, (clause,)))
         return [node.element_id for node in run(self._space, plan, without=self._without).nodes]
 
+    def _worked_out(self, match: Match) -> Match:
+        """A few nodes that a sub-question found are as good as named, and share that query text."""
+        known = self._known.get(match)
+        if known is None or known.nodes is None:
+            return match
+        return Match(known.label, known.nodes) if len(known.nodes) <= _FEW else known
+
     def _samples(
         self, measure: Measure, ids: Sequence[str], label: str | None, **options: Any
     ) -> list[list[Any]]:
         if not ids:
             return []
-        steps = [replace(s, target=self._known.get(s.target, s.target)) for s in measure.steps]
+        steps = [replace(s, target=self._worked_out(s.target)) for s in measure.steps]
         measure = replace(measure, steps=tuple(steps))
         query = to_samples(measure, ids, label, self._space.catalog, self._without, **options)
         [row] = self._space.domain.read(query.text, query.parameters, timeout=TIMEOUT_SECONDS)

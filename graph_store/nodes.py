@@ -1,10 +1,11 @@
 """From keys and element ids to the nodes of the domain graph."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from clew.cypher.catalog import KEY_PROPERTY
+from clew.cypher.compiler import Projection
 from clew.cypher.labels import LOADED
 from clew.cypher.plan import Node
 from clew.cypher.statements import statement
@@ -13,6 +14,8 @@ from clew.graph_store.profile import MAX_KEY_TEXT, Profile, Properties, digest, 
 
 _INTEGER = re.compile(r"-?[0-9]{1,18}")
 _FINGERPRINT = re.compile(r"#[0-9a-f]{16}(@[^#]+)?$")
+
+_Maker = Callable[[str, list[Any], Properties | None], Node]
 
 
 class Nodes:
@@ -46,12 +49,7 @@ class Nodes:
         ids = list(ids)
         if not ids:
             return []
-        params = {
-            "ids": list(dict.fromkeys(ids)),
-            "fingerprints": not self._profile.marker,
-            "keyed": list(self._profile.keys),
-        }
-        nodes = self._read(statement("nodes.by_element_id"), params)
+        nodes = self._read(statement("nodes.by_element_id"), {"ids": list(dict.fromkeys(ids))})
         found = {node.element_id: node for node in nodes}
         return [found[id] for id in ids if id in found]
 
@@ -68,19 +66,32 @@ class Nodes:
         visible.pop(KEY_PROPERTY, None)
         return visible
 
-    def _read(self, query: str, params: dict[str, Any]) -> Iterator[Node]:
+    @property
+    def projection(self) -> Projection:
+        """What a query must read of a node for `built`."""
         profile = self._profile
-        telling, hidden = profile.telling_properties, set(profile.hidden_labels)
-        rows = self._domain.read(query, {**params, "properties": telling})[0]["nodes"]
-        shown: dict[tuple[str, ...], tuple[str, ...] | None] = {}
-        for element_id, stored_labels, values, everything in rows:
-            stored = tuple(stored_labels)
-            if stored not in shown:
-                inside = profile.marker in (None, *stored) and hidden.isdisjoint(stored)
-                own = {profile.marker, LOADED}
-                shown[stored] = tuple(sorted(set(stored) - own)) if inside else None
-            if (labels := shown[stored]) is None:
-                continue
+        keyed = (profile.marker,) if profile.marker else tuple(profile.keys)
+        return Projection(tuple(profile.telling_properties), keyed)
+
+    def built(self, rows: Iterable[Sequence[Any]]) -> Iterator[Node]:
+        """From rows that start with what `Projection` describes."""
+        makers: dict[tuple[str, ...], _Maker | None] = {}
+        for row in rows:
+            stored = tuple(row[1])
+            if stored not in makers:
+                makers[stored] = self._maker(stored)
+            if make := makers[stored]:
+                yield make(row[0], row[2], row[3])
+
+    def _maker(self, stored: tuple[str, ...]) -> _Maker | None:
+        """What builds the nodes that have these labels. None if they are outside the graph."""
+        profile = self._profile
+        if profile.marker not in (None, *stored) or set(stored) & set(profile.hidden_labels):
+            return None
+        labels = tuple(sorted(set(stored) - {profile.marker, LOADED}))
+        telling = profile.telling_properties
+
+        def make(element_id: str, values: list[Any], everything: Properties | None) -> Node:
             properties = everything or {
                 name: value
                 for name, value in zip(telling, values, strict=True)
@@ -90,7 +101,26 @@ class Nodes:
                 properties = profile.options.visible(labels, properties)
             key = profile.key(labels, properties, element_id)
             name = profile.name(labels, properties) or key
-            yield Node(key, name, labels, element_id, profile.identity(key, labels, properties))
+            return Node(key, name, labels, element_id, profile.identity(key, labels, properties))
+
+        naming = profile.name_label(labels, dict.fromkeys(telling, "any"))
+        if not profile.marker or naming is None or naming not in profile.name_clashes:
+            return make
+        (property, *others), clashes = profile.names[naming], profile.name_clashes[naming]
+        key_at, name_at = telling.index(KEY_PROPERTY), telling.index(property)
+
+        def make_named(element_id: str, values: list[Any], everything: Properties | None) -> Node:
+            """The same, sooner, for a loaded node that one text both names and picks out."""
+            key, name = values[key_at], values[name_at]
+            if type(name) is str and type(key) is str and name and key not in clashes:
+                return Node(key, name, labels, element_id, ((property, name),))
+            return make(element_id, values, everything)
+
+        return make if others else make_named
+
+    def _read(self, query: str, params: dict[str, Any]) -> Iterator[Node]:
+        [row] = self._domain.read(query, {"p": params | vars(self.projection)})
+        return self.built(row["nodes"])
 
     def _search(self, keys: Sequence[str]) -> Iterator[str]:
         """The ids of nodes that may have these keys: those made or restored since `attach`."""

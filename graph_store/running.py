@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, time
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from clew.cypher.compiler import (
@@ -24,6 +25,8 @@ LIMIT = 10_000
 TIMEOUT_SECONDS = 30.0
 SHOWN = 3
 """How many paths, or how many of the nodes that were counted, an outcome keeps."""
+
+_SUPPORT, _SCORE, _VALUES = 4, 5, 6
 
 Ids = tuple[str, ...]
 """The element ids along a path: node, relationship, node and so on."""
@@ -79,6 +82,7 @@ def run(
         plan,
         space.catalog,
         without,
+        projection=space.nodes.projection,
         limit=SHOWN if is_path or counts_nodes(plan) else limit,
         max_path_length=max_path_length,
     )
@@ -110,11 +114,11 @@ def _count(plan: Plan, row: dict[str, Any]) -> Outcome:
 
 
 def _nodes(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
-    by_id = {n.element_id: n for n in space.nodes.by_element_id(item[0] for item in row["items"])}
-    items = [item for item in row["items"] if item[0] in by_id]  # one may have been deleted since
+    by_id = {node.element_id: node for node in space.nodes.built(row["items"])}
+    inside = [item for item in row["items"] if item[0] in by_id]
     items = [
         item
-        for _, tied in groupby(items, key=lambda item: (item[1], item[2]))
+        for _, tied in groupby(inside, key=itemgetter(_SUPPORT, _SCORE))
         for item in sorted(tied, key=lambda item: (by_id[item[0]].name, by_id[item[0]].key))
     ]
     nodes = tuple(by_id[item[0]] for item in items)
@@ -123,7 +127,7 @@ def _nodes(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
     if plan.kind == "each" and plan.measure:
         columns = (words(plan.subject.label or "name"), heading(plan.measure))
         for node, item in zip(nodes, items, strict=True):
-            cells = dict.fromkeys(_cells(item[3])) or [None]
+            cells = dict.fromkeys(_cells(item[_VALUES])) or [None]
             rows += [(node.name, cell) for cell in sorted(cells, key=str)]
         if plan.subject.rank is None:
             rows.sort(key=lambda row: -row[1] if isinstance(row[1], int | float) else float("inf"))
@@ -132,7 +136,7 @@ def _nodes(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
         values=tuple(node.name for node in nodes) if columns else (),
         columns=columns,
         rows=tuple(rows),
-        support=tuple(item[1] for item in items),
+        support=tuple(item[_SUPPORT] for item in items),
         duplicates=row["paths"] - row["matched"],
         **_size(row),
     )

@@ -4,7 +4,7 @@ translation (`sets`, `measures`) and differ in their dialect and in what they re
 from clew.cypher.compiler.dialects import Statement, Without
 from clew.cypher.compiler.paths import MAX_PATH_LENGTH, PATHS_COMPARED
 from clew.cypher.compiler.readable import to_cypher
-from clew.cypher.compiler.runnable import counts_nodes, to_statement
+from clew.cypher.compiler.runnable import Projection, counts_nodes, to_statement
 from clew.cypher.compiler.samples import to_samples
 from clew.cypher.compiler.syntax import PlanError
 
@@ -12,6 +12,7 @@ __all__ = [
     "MAX_PATH_LENGTH",
     "PATHS_COMPARED",
     "PlanError",
+    "Projection",
     "Statement",
     "Without",
     "counts_nodes",

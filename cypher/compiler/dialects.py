@@ -86,6 +86,10 @@ class Dialect(ABC):
         """A usable relationship of the type, followed from a node with the label."""
         return Pattern(f"{variable}:{identifier(type)}", self.usable(variable, type))
 
+    def pointing(self, node: str, edge: str, direction: Direction) -> tuple[Direction, list[str]]:
+        """The direction to write in a pattern that leaves a node, and what it leaves to check."""
+        return direction, []
+
     def property(self, variable: str, name: str) -> str:
         return f"{variable}.{identifier(name)}"
 
@@ -211,6 +215,12 @@ class Parameterised(Dialect):
             return super().relationship(variable, type, label, direction)
         typed = f"type({variable}) = {self.value(type)}"
         return Pattern(variable, (typed, *self.usable(variable, type)))
+
+    def pointing(self, node: str, edge: str, direction: Direction) -> tuple[Direction, list[str]]:
+        if self.catalog.relationships > SMALL_HUB:
+            return super().pointing(node, edge, direction)
+        end = self.value(("out", "in", "both").index(direction))
+        return "both", [f"{node} = [startNode({edge}), endNode({edge}), {node}][{end}]"]
 
     def among(self, variable: str, nodes: Sequence[Node]) -> str:
         return f"elementId({variable}) IN {self.value([*dict.fromkeys(map(_element_id, nodes))])}"

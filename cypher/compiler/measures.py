@@ -50,6 +50,9 @@ class Measures:
                 multiplies = measure.times and measure.function not in ("value", "count")
                 read = [measure.property, *([measure.times] if multiplies else [])]
                 holders = [*dict.fromkeys(edge if p and p.on_edge else node for p in read)]
+                adds = measure.function in ("sum", "avg")
+                if adds and self._dialect.catalog.is_literal(label, measure.property):
+                    holders = [edge, node]
             kept = f"DISTINCT {', '.join(holders)}"
             if trail:
                 longer = f"min({trail} + [elementId({edge}), elementId({node})])"

@@ -7,10 +7,12 @@
 | `paths` | for nodes, how many paths led to them all |
 | `items` | the results, best first |
 
-An item is `[id, paths, rank score, values]` for a node, `[value, trails]` for a measure,
+An item is `[*projection, paths, rank score, values]` for a node, `[value, trails]` for a measure,
 `[key, value, trails]` for a group, and a trail for a path. A trail is the element ids along a
 path: node, relationship, node and so on.
 """
+
+from dataclasses import dataclass
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.compiler.dialects import Parameterised, Statement, Without
@@ -21,6 +23,17 @@ from clew.cypher.plan import Measure, Plan
 
 SAMPLE = 3
 """How many trails come back with a measured value."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A node as `[id, labels, values of properties, all properties]`.
+
+    The last is null for a node with one of the `keyed` labels.
+    """
+
+    properties: tuple[str, ...]
+    keyed: tuple[str, ...]
 
 
 def counts_nodes(plan: Plan) -> bool:
@@ -34,6 +47,7 @@ def to_statement(
     without: Without = (),
     *,
     limit: int,
+    projection: Projection | None = None,
     max_path_length: int = MAX_PATH_LENGTH,
 ) -> Statement:
     dialect = Parameterised(catalog, without)
@@ -42,28 +56,38 @@ def to_statement(
     if plan.kind in ("path", "flow"):
         lines = _paths(sets, plan, cap, max_path_length)
     elif plan.kind in ("list", "each") or counts_nodes(plan):
-        lines = _nodes(sets, plan, cap)
+        lines = _nodes(sets, plan, cap, projection or Projection((), ()))
     else:
         lines = _measured(sets, plan, cap)
     return dialect.statement(sets.finish(lines, ("matched", "total", "paths", "items")))
 
 
-def _nodes(sets: Sets, plan: Plan, cap: str) -> list[str]:
+def _nodes(sets: Sets, plan: Plan, cap: str, projection: Projection) -> list[str]:
     rows, rank = sets.rows(plan.subject), plan.subject.rank
-    values = "null"
+    values = None
     if plan.kind == "each":
         values = sets.measures.values(measure_of(plan), rows.node, plan.subject.label)
     best = f"{rows.score}{' DESC' * rank.descending}, " if rank else ""
-    item = f"[elementId({rows.node}), support, {rows.score or 'null'}, measured]"
     scored = f", {rows.score}" if rank else ""
+    measured = f", {values} AS measured" if values else ""
+    own = f"support, {rows.score or 'null'}, {'measured' if values else 'null'}"
     return [
         *rows.lines,
-        f"WITH {rows.node}, {rows.paths} AS support{scored}, {values} AS measured",
+        f"WITH {rows.node}, {rows.paths} AS support{scored}{measured}",
         f"ORDER BY {best}support DESC, {rows.node}",
-        f"WITH support, {item} AS item",
-        "WITH collect(item) AS found, sum(support) AS paths",
-        f"RETURN size(found) AS matched, size(found) AS total, paths, found[..{cap}] AS items",
+        f"WITH collect([{rows.node}, {own}]) AS found, sum(support) AS paths",
+        "RETURN size(found) AS matched, size(found) AS total, paths,",
+        f"  [x IN found[..{cap}] | [{_projected(sets, 'x[0]', projection)}] + x[1..]] AS items",
     ]
+
+
+def _projected(sets: Sets, node: str, projection: Projection) -> str:
+    value, everything = sets.dialect.value, "null"
+    if sets.dialect.catalog.marker not in projection.keyed:
+        unkeyed = f"none(label IN labels({node}) WHERE label IN {value(projection.keyed)})"
+        everything = f"CASE WHEN {unkeyed} THEN properties({node}) END"
+    values = f"[name IN {value(projection.properties)} | {node}[name]]"
+    return f"elementId({node}), labels({node}), {values}, {everything}"
 
 
 def _measured(sets: Sets, plan: Plan, cap: str) -> list[str]:

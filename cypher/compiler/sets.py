@@ -67,7 +67,8 @@ class Sets:
         target = step.target
         edge, far = self.dialect.fresh("r"), self.dialect.node_variable(target.label)
         link = self.dialect.relationship(edge, step.type, label, step.direction)
-        conditions = [*link.conditions, *self._edge_tests(step, edge, far)]
+        written, pointed = self.dialect.pointing(node, edge, step.direction)
+        conditions = [*link.conditions, *pointed, *self._edge_tests(step, edge, far)]
         if self._is_worked_out_once(target):
             end = far
             conditions.append(f"{far} IN {self.members(target)}")
@@ -78,7 +79,7 @@ class Sets:
             if target.nodes is not None:
                 conditions.append(self.dialect.among(far, target.nodes))
             conditions += self._filters(target, far)
-        line = f"MATCH ({node}){arrow(step.direction, link.text)}({end})"
+        line = f"MATCH ({node}){arrow(written, link.text)}({end})"
         return Hop((line, *where(conditions)), edge, far)
 
     def members(self, match: Match) -> str:
@@ -159,11 +160,12 @@ class Sets:
         source, direction = self.rows(clause.target), OPPOSITE[clause.direction]
         edge, node = self.dialect.fresh("r"), self.dialect.node_variable(label)
         link = self.dialect.relationship(edge, clause.type, clause.target.label, direction)
+        written, pointed = self.dialect.pointing(source.node, edge, direction)
         end = self.dialect.reached(node, label)
         lines = (
             *source.lines,
-            f"MATCH ({source.node}){arrow(direction, link.text)}({end.text})",
-            *where([*link.conditions, *self._edge_tests(clause, edge, source.node)]),
+            f"MATCH ({source.node}){arrow(written, link.text)}({end.text})",
+            *where([*link.conditions, *pointed, *self._edge_tests(clause, edge, source.node)]),
         )
         return self._distinct(Rows(lines, node, source.paths, conditions=end.conditions))
 

@@ -133,6 +133,8 @@ class Relation:
     def _role_clause(self, other: Phrase, outward: bool, closed: bool, negated: bool) -> str:
         many, no = is_plural(self.head), "not " * negated
         if not outward:
+            if negated and other.kind:
+                return f"that are {'among ' * many}the {self.head} of no {other.kind}"
             if other.text == "them":
                 return f"that are {no}their {plural(self.head)}"
             return f"that are {no}{plural(self.head)} of {_last(other, closed)}"
@@ -228,6 +230,7 @@ def _is_present(word: str, rest: list[str]) -> bool:
     noun = (
         not (word.isalpha() and word.endswith("s"))
         or _PLURAL_NOUN.match(word)
+        or (word[:-1] in _MUTUAL and not rest)
         or rest[:1] == ["of"]
     )
     return (is_plural(word) and not noun) or (word, rest) == ("consists", ["of"])

@@ -163,8 +163,7 @@ class _Speaker:
         mutual = said.is_mutual and step.direction == "both"
         if said.form != "role" or not (step.direction == "in" or mutual):
             return None
-        repeats = plural(words(match.label or "")) == plural(said.head)
-        if not (repeats or self._schema.implies(step.type, OPPOSITE[step.direction], match.label)):
+        if not self._schema.implies(step.type, OPPOSITE[step.direction], match.label):
             return None
         several = mutual or article != "the " or self._schema.leads_to_several(step.type)
         noun = plural(said.head) if several else said.head
@@ -180,7 +179,7 @@ class _Speaker:
     def _end(self, match: Match, step: Step) -> Phrase:
         """The nodes that a step leads to. Names need no noun that the relationship implies."""
         implied = self._schema.implies(step.type, step.direction, match.label)
-        if implied and is_named(match):
+        if implied and is_named(match) and not match.excluding:
             return Phrase(self._named(None, match.nodes or ()))
         phrase = self._nodes(match, "the " if match.where or match.rank else "")
         return replace(phrase, implied=True) if implied and phrase.kind else phrase

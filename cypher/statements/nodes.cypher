@@ -1,15 +1,14 @@
 // name: by_key
-UNWIND $keys AS key
+UNWIND $p.keys AS key
 MATCH (n:{{marker}} {clew_key: key})
-RETURN collect([elementId(n), labels(n), [p IN $properties | n[p]], null]) AS nodes
+RETURN collect([elementId(n), labels(n), [p IN $p.properties | n[p]], null]) AS nodes
 
 // name: by_element_id
 // A node that no property keys needs all its properties, for its fingerprint.
-UNWIND $ids AS id
+UNWIND $p.ids AS id
 MATCH (n) WHERE elementId(n) = id
-RETURN collect([id, labels(n), [p IN $properties | n[p]],
-  CASE WHEN $fingerprints AND none(label IN labels(n) WHERE label IN $keyed)
-    THEN properties(n) END]) AS nodes
+RETURN collect([id, labels(n), [p IN $p.properties | n[p]],
+  CASE WHEN none(label IN labels(n) WHERE label IN $p.keyed) THEN properties(n) END]) AS nodes
 
 // name: cached_ids
 UNWIND $keys AS key

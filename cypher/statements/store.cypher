@@ -36,6 +36,11 @@ MATCH (s:ClewSpace {name: $space}) SET s.source = $source
 // name: source
 MATCH (s:ClewSpace {name: $space}) RETURN s.source AS source
 
+// name: begin_edition
+MATCH (s:ClewSpace {name: $space})
+SET s.editions_begun = coalesce(s.editions_begun, 0) + 1
+RETURN s.editions_begun AS begun
+
 // name: publish
 // The revision follows the clock, so a space that is dropped and made again never repeats one.
 MATCH (s:ClewSpace {name: $space})

@@ -1,5 +1,6 @@
 """The settings and the Java options that a managed server starts with."""
 
+import os
 import secrets
 import socket
 import sys
@@ -32,6 +33,22 @@ SMALL_ON_DISK = {
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "keep_none",
 }
+# Planning a query costs as much as running it dozens of times. By default Neo4j plans it again for
+# each size of list and text, and whenever stored turns have moved the statistics. A load or attach
+# that changes anything makes an index, which discards every plan.
+FEWER_PLANS = {
+    "internal.cypher.use_parameter_size": "false",
+    "dbms.cypher.min_replan_interval": "30m",
+}
+
+FEW_CORES = 2
+# With few cores, Java's optimising compiler and its concurrent collector starve the queries.
+LIGHT_JAVA = (
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=160m",
+    "-XX:+UseParallelGC",
+    "-XX:MetaspaceSize=256m",
+)
 
 
 def write_settings(folder: ServerFolder, release: Release, port: int) -> dict[str, str]:
@@ -39,6 +56,7 @@ def write_settings(folder: ServerFolder, release: Release, port: int) -> dict[st
     settings = {
         **PRIVATE,
         **SMALL_ON_DISK,
+        **FEWER_PLANS,
         **release.settings,
         HEAP: f"{min(max(megabytes // 4, 512), 2048)}m",
         "server.memory.pagecache.size": f"{min(max(megabytes // 16, 128), 1024)}m",
@@ -72,7 +90,15 @@ def java_options(java: Java, release: Release) -> list[str]:
     options = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES]
     if java.version >= 23:
         options += ["--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"]
+    if _cores() <= FEW_CORES:
+        options += LIGHT_JAVA
     return [*options, "-Dfile.encoding=UTF-8", *release.java_options]
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def free_port(preferred: int | None = None) -> int:

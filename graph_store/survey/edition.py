@@ -69,8 +69,10 @@ def write_edition(space: Space, edition: Edition, progress: Progress) -> None:
     """Store an edition without making it current. The caller holds the space's lock."""
     if edition.id == space.edition:
         return
-    remove_editions(space, keep=space.edition)
     records, scope = space.records, {"space": space.name, "edition": edition.id}
+    [row] = records.write(statement("store.begin_edition"), {"space": space.name})
+    if row["begun"] > 1:  # an earlier one may have been cut short
+        remove_editions(space, keep=space.edition)
     label, index = f"ClewNames_{edition.id}", text_index(edition.id)
 
     def write(stage: str, query: str, rows: list[Any], batch: int) -> None:

@@ -135,7 +135,7 @@ def compare(world: World, kind: str, random: Random) -> None:
     wrong = {(e.start, e.type, e.end) for e in random.sample(world.edges, random.choice((0, 0, 4)))}
     without = [(nodes[start.name], type, nodes[end.name]) for start, type, end in wrong]
     edges = [edge for edge in world.edges if (edge.start, edge.type, edge.end) not in wrong]
-    oracle = Oracle(world.vertices, edges)
+    oracle = Oracle(world.vertices, edges, [x.name for x in space.catalog.labels if x.inferred])
     for _ in range(random.choice((1, 5, 5, 5))):  # most random plans match nothing
         plan = Planner(random, list(nodes.values()), random.randint(2, 5)).plan(kind)
         if oracle.members(plan.subject):

@@ -177,6 +177,10 @@ def whether(subject: Match, clause: Clause) -> Plan:
             those("Boat", Not(Step("HAS_OWNER", "out", Match("Sailor")))),
             "the boats that have no owner",
         ),
+        (
+            those("Sailor", Not(Step("HAS_OWNER", "in", Match("Boat")))),
+            "the sailors that are the owner of no boat",
+        ),
         (those("Sailor", Not(Step("TRUSTS", "in", BO))), "the sailors that “Bo” does not trust"),
         (
             those("Sailor", Not(Step("TRUSTS", "out", OWNERS))),
@@ -239,7 +243,7 @@ def test_different_plans_read_differently(
     monkeypatch.setattr(random_plans, "TYPES", types)
     random, nodes = Random(0), [Node(name, name) for name in "ABC"]
     readings = defaultdict(set)
-    for _ in range(4000):
+    for _ in range(6000):
         plan = Planner(random, nodes, budget=2).plan(random.choice(("list", "exists", "each")))
         readings[describe(plan)].add(plan)
     assert {said: plans for said, plans in readings.items() if len(plans) > 1} == {}

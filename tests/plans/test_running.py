@@ -8,8 +8,12 @@ from clew.cypher.catalog import Catalog, LabelInfo, Pattern
 from clew.cypher.compiler import PlanError, to_cypher, to_statement
 from clew.cypher.plan import Match, Mean, Measure, Node, Plan, Property, Rank, Step, Test
 from clew.cypher.text import identifier, literal
+from clew.graph_store.connection import counting
+from clew.graph_store.graph import GraphData
+from clew.graph_store.loading import load
 from clew.graph_store.running import run
 from clew.graph_store.space import Space
+from clew.graph_store.store import Store
 
 Named = Callable[..., Match]
 PRICE = Measure("value", property=Property("price", "number"))
@@ -148,3 +152,30 @@ def test_the_cypher_for_people_is_plain(vineyards: Space, named: Named) -> None:
         "RETURN taster5.name AS answer\n"
         "ORDER BY answer"
     )
+
+
+def test_a_hop_is_one_query(vineyards: Space, named: Named) -> None:
+    plan = Plan("list", tasters_of(named("Casa Alta")))
+    with counting() as tally:
+        found = run(vineyards, plan).nodes
+    assert tally.queries == 1
+    read = vineyards.nodes.by_element_id(node.element_id for node in found)
+    assert [vars(node) for node in found] == [vars(node) for node in read]
+    assert found[0].identity == (("name", "Zoe"),)
+
+
+def test_a_value_of_bare_triples_counts_once_for_each_subject(vineyards: Space) -> None:
+    store = Store(vineyards.domain, vineyards.records)
+    years = {"Ash": "1999", "Elm": "1999", "Oak": "2002"}
+    triples = [(tree, "planting_year", year) for tree, year in years.items()]
+    space = store.space("plan_trees")
+    load(space, GraphData(triples=triples), allow_shared=True)
+    try:
+        steps = (Step("planting_year", "out", Match("PlantingYear")),)
+        mean = Measure("avg", steps, Property("value", "number"))
+        for measure, expected in ((mean, 2000), (replace(mean, function="sum"), 6000)):
+            plan = Plan("measure", Match("Entity"), measure)
+            assert run(space, plan).values == (expected,)
+            assert space.domain.read(to_cypher(plan, space.catalog)) == [{"answer": expected}]
+    finally:
+        store.drop("plan_trees")

@@ -6,7 +6,7 @@ import itertools
 import math
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import Any
@@ -62,7 +62,10 @@ def kind_of(measure: Measure) -> str:
 
 
 class Oracle:
-    def __init__(self, vertices: Sequence[Vertex], edges: Sequence[Edge]) -> None:
+    def __init__(
+        self, vertices: Sequence[Vertex], edges: Sequence[Edge], inferred: Collection[str] = ()
+    ) -> None:
+        self.inferred = inferred
         self.vertices = vertices
         self.edges = edges
         self._members: dict[Match, set[Vertex]] = {}
@@ -163,8 +166,18 @@ class Oracle:
         if measure.property is None:
             return [len({vertex for _, vertex in reached})]
         reads = [measure.property, *([measure.times] if measure.times else [])]
-        holders = {tuple(edge if p.on_edge else node for p in reads) for edge, node in reached}
-        rows = [row for each in holders for row in itertools.product(*map(self._read, each, reads))]
+        repeats = (
+            measure.function in ("sum", "avg")
+            and (measure.property.name, measure.property.on_edge) == ("value", False)
+            and any(step.target.label in self.inferred for step in measure.steps[-1:])
+        )
+        holders = {
+            (edge if repeats else None, tuple(edge if p.on_edge else node for p in reads))
+            for edge, node in reached
+        }
+        rows = [
+            row for _, each in holders for row in itertools.product(*map(self._read, each, reads))
+        ]
         if measure.function == "value":
             return [row[0] for row in rows]
         if measure.function == "count":
