@@ -1,0 +1,1 @@
+"""Measures Clew against its targets: `python -m benchmarks --help`."""
