@@ -38,7 +38,7 @@ class Candidate:
 
     def described(self, catalog: Catalog) -> Meaning:
         """Its meaning, with the English that a stored wording carries."""
-        blanks = {node: replace(node, name="@") for _, node in self.reading.names}
+        blanks = {node: replace(node, name="@", identity=()) for _, node in self.reading.names}
         plan = self.reading.plan and swapped(self.reading.plan, blanks)
         return replace(self.meaning, text=describe(plan, catalog) if plan else self.said(catalog))
 

@@ -1,5 +1,6 @@
 """What a turn returns."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
@@ -89,6 +90,8 @@ class Usage(_Frozen):
 class Result(_Frozen):
     turn: str
     question: str
+    conversation: str
+    at: datetime
     status: Status
     text: str
     answers: tuple[Answer, ...] = ()

@@ -21,6 +21,8 @@ MAX_WORDS = 120
 SCHEMA_POSITION = 300
 """Every element's pieces start at this position, so that their order means nothing."""
 LIKENESSES = 4
+NEAREST_WORD = 2
+"""Which of the likenesses is the cosine between the nearest words."""
 TRAITS = 9
 _REACH = 6
 

@@ -10,14 +10,16 @@ import numpy as np
 
 from clew.agent.language.actions import Actions
 from clew.agent.language.drafts import Draft
-from clew.agent.language.features import SchemaFeatures, encode
+from clew.agent.language.features import NEAREST_WORD, SchemaFeatures, encode
 from clew.agent.language.lexicon import Floats
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.searching import Encoding, Found, Shape
 from clew.agent.language.tags import Tag
+from clew.agent.language.widening import widened
 from clew.cypher.plan import Plan
 
 NONE: Shape = ("none",)
+_SAID = 0.5
 SEARCHES_KEPT = 2_000
 """The model does not see a name that is surely one, so the same wording about another node is the
 same input, and its search need not be run again."""
@@ -71,6 +73,11 @@ class Parser:
         return Encoding(self._input.arrays)
 
     @cached_property
+    def _labels_said(self) -> set[str]:
+        likeness = self._input.arrays["traits"][self._actions.first_element :, NEAREST_WORD]
+        return {label for label, index in self.schema.labels.items() if likeness[index] > _SAID}
+
+    @cached_property
     def _fingerprint(self) -> bytes:
         """Of all that a search depends on."""
         numbers = [
@@ -93,7 +100,7 @@ class Parser:
             draft.take(action)
         starts = [words[action] for action in history if action in words]
         return Parse(
-            draft.plan,
+            draft.plan and widened(draft.plan, self.schema, self._labels_said),
             tuple(map(self._actions.title, history)),
             score,
             tuple(draft.builder.used),

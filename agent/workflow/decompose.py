@@ -18,7 +18,7 @@ def decompose(state: State, runtime: Runtime[Context]) -> Update:
         if state.multi_hop is False:
             questions = [SubQuestion(1, candidate.said(catalog), plan)]
         else:
-            questions = decomposition.decompose(plan, catalog)
+            questions = decomposition.decompose(plan, catalog, finely=bool(state.multi_hop))
         tasks.append(Task(index, tuple(questions)))
         if len(questions) > 1:
             listed = "; ".join(f"#{question.id} {question.text}" for question in questions)

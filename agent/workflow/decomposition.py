@@ -27,9 +27,14 @@ class SubQuestion:
     """The part of the whole plan whose nodes it finds, if it finds one's."""
 
 
-def decompose(plan: Plan, catalog: Catalog | None = None) -> list[SubQuestion]:
-    """The sub-questions, each after those it needs. The last gives the plan's own result."""
-    return _Cutter(catalog).all_of(plan)
+def decompose(
+    plan: Plan, catalog: Catalog | None = None, *, finely: bool = False
+) -> list[SubQuestion]:
+    """The sub-questions, each after those it needs. The last gives the plan's own result.
+
+    `finely` also makes a sub-question of each named node and each filtered set.
+    """
+    return _Cutter(catalog, finely).all_of(plan)
 
 
 def is_complex(plan: Plan) -> bool:
@@ -87,8 +92,9 @@ def substitute(plan: Plan, change: Callable[[Earlier], Match]) -> Plan:
 
 
 class _Cutter:
-    def __init__(self, catalog: Catalog | None) -> None:
+    def __init__(self, catalog: Catalog | None, finely: bool) -> None:
         self._catalog = catalog
+        self._finely = finely
         self._questions: list[SubQuestion] = []
         self._cut: dict[Match, Earlier] = {}
 
@@ -112,7 +118,8 @@ class _Cutter:
         if match in self._cut:
             return self._cut[match]
         plan = map_nested(Plan("list", match), self._match)
-        if is_named(match) or not is_anchored(match):
+        narrowed = self._finely and bool(match.nodes or match.where)
+        if not narrowed and (is_named(match) or not is_anchored(match)):
             return plan.subject
         self._cut[match] = Earlier(match.label, number=self._add(plan, match).id)
         return self._cut[match]

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from langgraph.runtime import Runtime
 
@@ -41,7 +40,7 @@ def reinforce(state: State, runtime: Runtime[Context]) -> Update:
         id=state.turn,
         user=view.user,
         conversation=state.conversation,
-        at=datetime.now(UTC),
+        at=result.at,
         question=state.text,
         learn=state.learn,
         result=stored.model_dump_json(),

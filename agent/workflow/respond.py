@@ -1,5 +1,6 @@
 """respond: give the leading result with its evidence, or say why there is none."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -26,6 +27,7 @@ CLOSE_RIVAL = 0.25
 def respond(state: State, runtime: Runtime[Context]) -> Update:
     view, standing = runtime.context.view, state.standing
     common: dict[str, Any] = {"turn": state.turn, "question": state.text, "steps": state.steps}
+    common |= {"conversation": state.conversation, "at": datetime.now(UTC)}
     if standing is None or state.parser is None:
         return {"result": Result(**common, status="unknown", text=EMPTY_SPACE, confidence=1.0)}
     branches = {branch.index: branch for branch in state.branches}

@@ -7,7 +7,8 @@ CALL () {
   UNION ALL
   MATCH (b:ClewFact) WHERE b.space = $space AND b.revision > $since AND b.judged RETURN b
 }
-RETURN collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) AS beliefs,
+WITH collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) AS beliefs
+RETURN beliefs,
   COLLECT { MATCH (t:ClewTerm {space: $space}) WHERE t.folded IS NOT NULL
     RETURN [t.phrase, t.meaning] ORDER BY t.folded } AS terms
 

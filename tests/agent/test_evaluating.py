@@ -10,6 +10,8 @@ from clew.agent.results import Answer
 
 def marked(wanted, found, confidence=0.9, ms=1.0, kind=None):
     result = Result(
+        conversation="c",
+        at="2024-01-01T00:00:00Z",
         turn="t",
         question="q",
         status="answered" if found else "unknown",
