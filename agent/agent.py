@@ -15,7 +15,7 @@ from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback, Verdict
 from clew.agent.results import Result
 from clew.agent.settings import read_settings
-from clew.graph_store.beliefs import EVERYONE, Belief, Kind
+from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
 from clew.graph_store.communities import Community
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from clew.graph_store.loading.load import LoadReport
 
 MAX_LABEL = 200
-"""The longest user name, conversation id, glossary phrase or meaning."""
+"""The longest user name, id, glossary phrase or meaning."""
+_MOST_LISTED = 10**9
 
 
 class Agent:
@@ -45,6 +46,7 @@ class Agent:
         self.settings = read_settings(**settings)
         self._progress = progress
         self._lock = threading.RLock()
+        self._judging = threading.Lock()
         self._opened: Store | None = None
         self._known: Knowledge | None = None
 
@@ -86,19 +88,20 @@ class Agent:
         the right reading, or the id of a wrong fact in its evidence. It teaches this user alone."""
         if sum(each is not None for each in (right, answers, reading, fact)) != 1:
             raise UserError("Give one verdict: right, wrong, the answers, a reading or a fact.")
-        view = self._knowledge.view(self._user(user))
-        verdict = Verdict(find_turn(view.space, view.user, turn), view)
-        if answers is not None:
-            return verdict.answers([answers] if isinstance(answers, str) else answers)
-        if reading is not None:
-            return verdict.reading(reading)
-        if fact is not None:
-            return verdict.fact(fact)
-        return verdict.right() if right else verdict.wrong()
+        with self._judging:  # or a verdict sent twice at once would count twice
+            view = self._knowledge.view(self._user(user))
+            verdict = Verdict(find_turn(view.space, view.user, _short("A turn's id", turn)), view)
+            if answers is not None:
+                return verdict.answers(_names(answers))
+            if reading is not None:
+                return verdict.reading(reading)
+            if fact is not None:
+                return verdict.fact(fact)
+            return verdict.right() if right else verdict.wrong()
 
     def teach(self, examples: Iterable[Example]) -> Taught:
         """Learn, for everyone in the space, from questions and their whole answer sets."""
-        tidy = [Example(checked(each.question), tuple(each.answers)) for each in examples]
+        tidy = [Example(checked(each.question), _names(each.answers)) for each in examples]
         view = self._knowledge.view(EVERYONE)
         if view.focus is None:
             raise UserError("This space holds no graph to teach about. Load or attach one first.")
@@ -108,26 +111,31 @@ class Agent:
         self, *, conversation: str | None = None, limit: int = 20, user: str | None = None
     ) -> list[Result]:
         """The user's latest turns, oldest first."""
-        turns = latest_turns(self._knowledge.space, self._user(user), conversation, limit)
+        if conversation is not None:
+            _short("A conversation's id", conversation)
+        turns = latest_turns(self._knowledge.space, self._user(user), conversation, _limit(limit))
         return [Result.model_validate_json(turn.result) for turn in reversed(turns)]
 
     def turn(self, id: str, *, user: str | None = None) -> Result:
         return Result.model_validate_json(
-            find_turn(self._knowledge.space, self._user(user), id).result
+            find_turn(self._knowledge.space, self._user(user), _short("A turn's id", id)).result
         )
 
     def events(
         self, *, limit: int = 20, wins: bool = False, user: str | None = None
     ) -> list[Event]:
         """What changed a confidence, newest first. `wins` adds the turns that were merely won."""
-        return self._knowledge.learning.events(self._user(user), limit, wins=wins)
+        return self._knowledge.learning.events(self._user(user), _limit(limit), wins=wins)
 
     def beliefs(self, kind: Kind, *, limit: int = 20, user: str | None = None) -> list[Belief]:
         """The learned confidences of facts, wordings or names, strongest first."""
-        return self._knowledge.learning.beliefs(kind, self._user(user), limit)
+        if kind not in LABELS:
+            raise UserError(f"There is no kind of belief {kind!r}. Kinds: {', '.join(LABELS)}.")
+        return self._knowledge.learning.beliefs(kind, self._user(user), _limit(limit))
 
     def undo(self, event: str, *, user: str | None = None) -> None:
-        self._knowledge.learning.undo(event, self._user(user))
+        """Take back what one event changed: one of this user's, or a `teach`."""
+        self._knowledge.learning.undo(_short("An event's id", event), self._user(user))
 
     def glossary(self) -> dict[str, str]:
         return dict(self._knowledge.view(EVERYONE).snapshot.terms)
@@ -173,7 +181,7 @@ class Agent:
         exclude_properties: Iterable[str] = (),
         reset: bool = False,
     ) -> AttachReport:
-        """Adopt the graph that the database holds. The options add to earlier ones unless `reset`."""
+        """Adopt the graph that the database holds. Options add to earlier ones unless `reset`."""
         from clew.graph_store.attaching import attach
 
         return attach(
@@ -253,6 +261,17 @@ class Agent:
 
     def _user(self, user: str | None) -> str:
         return _short("A user's name", self.settings.user if user is None else user)
+
+
+def _names(answers: Sequence[str]) -> tuple[str, ...]:
+    """A lone string is one answer, not its letters."""
+    return (answers,) if isinstance(answers, str) else tuple(map(str, answers))
+
+
+def _limit(limit: int) -> int:
+    if limit < 0:
+        raise UserError(f"A limit is 0 or more, not {limit}.")
+    return min(limit, _MOST_LISTED)
 
 
 def _short(what: str, text: str) -> str:

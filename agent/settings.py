@@ -25,15 +25,15 @@ class Settings(BaseModel):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str | None = None
     records: Literal["same", "local"] = "same"
-    idle_minutes: float = Field(30, ge=0)
+    idle_minutes: float = Field(30, ge=0, allow_inf_nan=False)
     community_size: int = Field(DEFAULT_COMMUNITY_SIZE, ge=2)
     communities_selected: int = Field(5, ge=1, le=100)
     max_hops: int = Field(3, ge=1, le=6)
     beam_width: int = Field(3, ge=1, le=16)
     beam_floor: float = Field(0.1, ge=0, le=1)
     max_branches: int = Field(8, ge=1, le=100)
-    max_answers: int = Field(10_000, ge=1)
-    query_seconds: float = Field(30, gt=0)
+    max_answers: int = Field(10_000, ge=1, le=10**9)
+    query_seconds: float = Field(30, gt=0, le=10**6)
 
 
 def variable(name: str) -> str:
@@ -47,9 +47,15 @@ def read_settings(**given: Any) -> Settings:
         name: value for name in Settings.model_fields if (value := os.environ.get(variable(name)))
     }
     home = (environment | given).get("home") or user_data_path("clew", appauthor=False)
-    home = Path(home).expanduser().absolute()
     try:
-        return Settings(**_read_file(home / FILE) | environment | given | {"home": home})
+        home = Path(home).expanduser().absolute()
+    except (TypeError, RuntimeError) as error:
+        raise UserError(f"Bad setting home: {home!r} names no folder.") from error
+    written = _read_file(home / FILE)
+    if "home" in written:
+        raise UserError(f"Bad setting home in {home / FILE}: set CLEW_HOME instead.")
+    try:
+        return Settings(**written | environment | given | {"home": home})
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

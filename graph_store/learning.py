@@ -3,6 +3,7 @@
 import json
 import secrets
 import threading
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
@@ -64,7 +65,8 @@ class Learning:
     def snapshot(self, revisions: Revisions) -> Snapshot:
         with self._lock:
             known = self._snapshot
-            if known.graph != revisions.graph:  # the space may have been dropped and made again
+            # The space may have been dropped and made again, and all empty ones have revision 0.
+            if known.graph != revisions.graph or not revisions.graph:
                 known = Snapshot(graph=revisions.graph)
             if known.revision < revisions.learning:
                 [row] = self._read("changed", since=known.revision)
@@ -126,7 +128,9 @@ class Learning:
 
     def define(self, phrase: str, meaning: str | None) -> None:
         """Add a glossary term or, with no meaning, remove it."""
-        params = {"space": self._space.name, "folded": fold(phrase)}
+        self._space.refresh()
+        marks = "".join(c for c in phrase if unicodedata.category(c)[0] in "PS" and c != "_")
+        params = {"space": self._space.name, "folded": fold(phrase) + marks}  # C++ is not C#
         if meaning is not None:
             params |= {"phrase": phrase, "meaning": meaning}
             self._space.records.write(statement("learning.set_term"), params)

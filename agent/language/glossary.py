@@ -7,6 +7,7 @@ from clew.agent.language.mentions import Question
 from clew.agent.language.words import name_words, split, stem
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe.english import plural
+from clew.graph_store.folding import fold
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,8 @@ class Reworded:
 
 
 def reword(question: Question, terms: Sequence[tuple[str, str]], catalog: Catalog) -> Reworded:
-    """Longer phrases go first, any inflection counts, and a part of a longer name is left alone."""
+    """Longer phrases go first, and any inflection counts. A name in the graph is left alone unless
+    the phrase takes in all of it, spelt the same."""
     words = question.words
     stems = [stem(word.folded or word.text) for word in words]
     names = [(m.start, m.end) for m in question.mentions if m.sure]
@@ -28,9 +30,12 @@ def reword(question: Question, terms: Sequence[tuple[str, str]], catalog: Catalo
             end = start + len(wanted)
             if stems[start:end] != wanted or taken.intersection(range(start, end)):
                 continue
-            if any(a < end and start < b and b - a > end - start for a, b in names):
-                continue
             said = question.span(start, end)
+            crossed = [(a, b) for a, b in names if a < end and start < b]
+            if any(a < start or end < b for a, b in crossed):
+                continue
+            if (start, end) in crossed and fold(said) != fold(phrase):
+                continue
             many = said.casefold().endswith("s") and not phrase.casefold().endswith("s")
             edits[start] = end, said, _in_words(meaning, many, catalog)
             taken.update(range(start, end))

@@ -215,7 +215,9 @@ class Builder:
         return Step(type_, hop.direction, target, tuple(tests))
 
     def _rank(self, descending: bool) -> Rule[Rank]:
-        counts = [a for a, m in self.free.items() if isinstance(m.number, int) and m.number > 0]
+        counts = [
+            a for a, m in self.free.items() if isinstance(m.number, int) and 0 < m.number < 2**31
+        ]
         action = yield self._function_choice(counts)
         if action not in counts:
             return Rank((yield from self._measure(action)), descending)

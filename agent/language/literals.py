@@ -1,8 +1,10 @@
 """Finds the numbers, dates and quotations in a question."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 
 from clew.agent.language.mentions import Mention, MentionKind
 from clew.agent.language.words import Word
@@ -40,9 +42,10 @@ _DECADE = re.compile(r"\b(?P<century>[12]\d)?(?P<decade>\d0)['\u2019]?s\b")
 _CENTURY = re.compile(r"\b(?P<century>1\d|2[01])(?:st|th)[ -]century\b", re.IGNORECASE)
 _RELATIVE = re.compile(r"\b(?:(this|last|next) (year|month)|today|yesterday|tomorrow)\b", re.I)
 _NUMBER = re.compile(
-    r"(?:(?P<digits>(?:(?<![\w)])-)?(?<![\d.])(?<![^\W\d])(?:\d{1,3}(?:,\d{3})+|\d{1,18})(?:\.\d+)?)(?!\d)"
+    r"(?:(?P<digits>(?:(?<![\w)])-)?(?<![\d.])(?<![^\W\d])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?!\d)"
     rf"|\b(?P<word>{'|'.join(_COUNTS)})(?:[ -](?P<unit>{'|'.join(_SMALL.split()[1:10])}))?\b"
     rf"|\b(?P<article>a|half a)(?= (?:{'|'.join(_SCALES)})\b))"
+    r"(?P<hundreds> hundred(?= (?:thousand|million|billion)\b))?"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?",
     re.IGNORECASE,
 )
@@ -56,6 +59,8 @@ def find_literals(text: str, words: Sequence[Word], today: date) -> list[Mention
     found: list[Mention] = []
     for kind, (first, last), number, period in _candidates(text, today):
         inside = [i for i, word in enumerate(words) if word.start < last and first < word.end]
+        if not inside:
+            continue
         mention = Mention(
             kind, inside[0], inside[-1] + 1, text[first:last], number=number, period=period
         )
@@ -119,12 +124,15 @@ def _relative(match: re.Match[str], today: date) -> tuple[int | None, Range]:
 
 
 def _number(match: re.Match[str]) -> int | float:
-    value: float
+    """Scaled exactly, so that "1.1k" equals 1,100. Past Neo4j's integers it is a float."""
+    value: Decimal | int
     if match["digits"]:
-        digits = match["digits"].replace(",", "")
-        value = float(digits) if "." in digits else int(digits)
+        value = Decimal(match["digits"].replace(",", ""))
     elif match["word"]:
         value = sum(_COUNTS.get((match[part] or "").casefold(), 0) for part in ("word", "unit"))
     else:
-        value = 1 if len(match["article"]) == 1 else 0.5
-    return value * _SCALES.get((match["scale"] or "").casefold(), 1)
+        value = 1 if len(match["article"]) == 1 else Decimal("0.5")
+    value *= _SCALES.get((match["scale"] or "").casefold(), 1) * (100 if match["hundreds"] else 1)
+    if abs(value) >= 2**63:
+        return max(-sys.float_info.max, min(float(value), sys.float_info.max))
+    return int(value) if isinstance(value, int) or value.as_tuple().exponent == 0 else float(value)

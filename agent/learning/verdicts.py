@@ -64,12 +64,17 @@ class Verdict:
 
     def wrong(self) -> Feedback:
         policy, meanings = self._policy, self._memo.meanings
-        rivals = [number for number in meanings if number not in self._leading]
+        rivals = [meaning for number, meaning in meanings.items() if number not in self._leading]
+        rejected = [meaning for meaning in rivals if self._was_rejected(meaning)]
         changes: list[Belief] = []
         if rivals:
-            next_best = max((meanings[number] for number in rivals), key=policy.score)
+            # A reading that the user turned down before must not come back in this one's place.
+            heir = max([m for m in rivals if m not in rejected] or rivals, key=policy.score)
             for number in self._leading:
-                changes += policy.demote(meanings[number], next_best, MARGIN, self._view.user)
+                changes += policy.demote(meanings[number], heir, MARGIN, self._view.user)
+            for meaning in rejected:
+                if policy.score(meaning) > policy.score(heir):
+                    changes += policy.demote(meaning, heir, MARGIN, self._view.user)
         return self._store("wrong", changes, f"It does not mean {self._said(self._leading[0])}.")
 
     def reading(self, number: int) -> Feedback:
@@ -85,7 +90,8 @@ class Verdict:
         if lesson.best is None:
             raise UserError(
                 f"No reading of that question leads to {', '.join(answers)}, so nothing was "
-                "learned. Check that the graph holds it under that name, or just mark the turn wrong."
+                "learned. Check that the graph holds it under that name, or just mark the turn "
+                "wrong."
             )
         changes += self._vouch(lesson.best.described(self._view.space.catalog), changes)
         return self._store(
@@ -101,6 +107,10 @@ class Verdict:
 
     def _said(self, number: int) -> str:
         return next(each.text for each in self._result.interpretations if each.number == number)
+
+    def _was_rejected(self, meaning: Meaning) -> bool:
+        held = self._view.snapshot.beliefs
+        return any(held.get(b.key, b).weight < 0 for b in meaning.beliefs(self._view.user))
 
     def _prefer(self, number: int, allies: Sequence[int]) -> list[Belief]:
         meanings, changes = self._memo.meanings, []

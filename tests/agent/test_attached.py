@@ -1,0 +1,106 @@
+"""An agent on a graph that is the user's own."""
+
+import json
+
+import pytest
+
+from clew.agent import connecting
+from clew.graph_store.connection import Connection
+from support.potteries import EDGES, NODES, agent_on, names
+
+VAGUE = "Which potter is behind Dawn Heron?"
+SECRET = "opensesame"
+
+
+@pytest.fixture
+def database(second_server):
+    database = Connection(second_server)
+    database.write("MATCH (n) DETACH DELETE n")
+    for row in database.read("SHOW CONSTRAINTS YIELD name"):
+        database.write(f"DROP CONSTRAINT `{row['name']}`")
+    for row in database.read("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
+        database.write(f"DROP INDEX `{row['name']}`")
+    at = {id: f"n{number}" for number, id in enumerate(NODES)}
+    parts = [f"({at[id]}:{label} ${at[id]})" for id, (label, _) in NODES.items()]
+    parts += [f"({at[start]})-[:{type} $secret]->({at[end]})" for start, type, end in EDGES]
+    secret = {"passcode": SECRET}
+    properties = {at[id]: {"name": id, **own, **secret} for id, (_, own) in NODES.items()}
+    database.write(f"CREATE {', '.join(parts)}", {**properties, "secret": secret})
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def local_records(database, second_server, neo4j_server, monkeypatch):
+    """An agent with `records="local"`, for which the shared server stands in as the managed one."""
+    monkeypatch.setattr(connecting, "_managed", lambda *_: Connection(neo4j_server))
+    with agent_on(second_server, records="local") as agent:
+        yield agent
+
+
+def dump(database):
+    queries = (
+        "MATCH (n) RETURN elementId(n), labels(n), properties(n)",
+        "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), properties(r), elementId(b)",
+        "SHOW INDEXES YIELD createStatement",
+        "SHOW CONSTRAINTS YIELD createStatement",
+    )
+    return [sorted(map(json.dumps, database.read_guarded(query))) for query in queries]
+
+
+def teach_a_little(agent):
+    """Corrects a wording, refutes a fact and defines a term. Returns the corrected answer."""
+    result = agent.ask(VAGUE)
+    meant = min({"Mirela Voss", "Zoë Marchétti"} - names(result))
+    agent.feedback(result.turn, answers=[meant])
+    located = agent.ask("Which town is Emberworks located in?")
+    agent.feedback(located.turn, fact=located.evidence[0].facts[0].id)
+    agent.define("urn", "Vase")
+    return meant
+
+
+def test_learning_survives_attaching_again_and_detaching_leaves_no_trace(database, second_server):
+    before = dump(database)
+    with agent_on(second_server) as agent:
+        agent.attach()
+        meant = teach_a_little(agent)
+        assert not any("has changed" in warning for warning in agent.ask(VAGUE).warnings)
+        database.write("CREATE (:Town {name: 'Newhaven'})")
+        assert any("has changed" in warning for warning in agent.ask(VAGUE).warnings)
+        agent.attach()
+        assert names(agent.ask(VAGUE)) == {meant}
+        assert "Harnwick" not in names(agent.ask("Which town is Emberworks located in?"))
+        assert agent.glossary() == {"urn": "Vase"}
+        database.write("MATCH (town:Town {name: 'Newhaven'}) DELETE town")
+        agent.detach()
+    assert dump(database) == before
+
+
+def test_with_local_records_the_users_server_is_only_read(database, local_records):
+    def last_commit():
+        query = "SHOW DATABASES YIELD name, lastCommittedTxn WHERE name = 'neo4j' RETURN *"
+        return database.read(query)[0]["lastCommittedTxn"]
+
+    before = dump(database), last_commit()
+    local_records.attach()
+    meant = teach_a_little(local_records)
+    assert names(local_records.ask(VAGUE)) == {meant}
+    assert (dump(database), last_commit()) == before
+
+
+def test_an_excluded_property_reaches_no_result_or_record(local_records):
+    owners = {label for label, _ in NODES.values()} | {type for _, type, _ in EDGES}
+    local_records.attach(exclude_properties=[f"{owner}.passcode" for owner in owners])
+    questions = (
+        "Who made Dawn Heron?",
+        "What is the salary of Mirela Voss?",
+        "How is Tobin Ashgrove connected to Harnwick?",
+        "Which studio does Corin Hale work at?",
+    )
+    seen = [local_records.ask(question).model_dump_json() for question in questions]
+    assert "passcode" not in "".join([*seen, *local_records.suggest(2)])
+    asked = local_records.ask("What is the passcode of Mirela Voss?")
+    query = f"MATCH (n {{space: '{local_records.settings.space}'}}) RETURN properties(n)"
+    records = json.dumps(local_records.cypher(query, records=True))
+    assert asked.turn in records
+    assert SECRET not in "".join([*seen, asked.model_dump_json(), records])

@@ -1,0 +1,189 @@
+"""What comes before the parser's model: linking, literals, the glossary and the grammar."""
+
+import sys
+from datetime import date
+from random import Random
+
+import pytest
+
+from clew.agent.interpreting import extracted
+from clew.agent.knowledge import Knowledge
+from clew.agent.language.actions import KEYWORD, Actions
+from clew.agent.language.drafts import Draft
+from clew.agent.language.grammar import MAX_ACTIONS
+from clew.agent.language.literals import find_literals
+from clew.agent.language.words import split
+from clew.agent.workflow.decomposition import decompose
+from clew.agent.workflow.scheduling import solve
+from clew.cypher.compiler import to_cypher
+from clew.cypher.describe import describe
+from clew.cypher.plan import Range
+from clew.graph_store.connection import Connection
+from clew.graph_store.store import Store
+from support.potteries import names
+
+TODAY = date(2031, 12, 15)
+
+
+@pytest.fixture(scope="module")
+def view(potteries, neo4j_server):
+    connection = Connection(neo4j_server)
+    space = Store(connection, connection).space(potteries.settings.space)
+    yield Knowledge(potteries.settings, space).view("linguist")
+    connection.close()
+
+
+def linked(view, text):
+    mentions = extracted(text, view)[0].mentions
+    return {node.key for m in mentions for node in (*m.nodes, *(n for n, _ in m.namesakes))}
+
+
+@pytest.mark.parametrize(
+    ("said", "keys"),
+    [
+        ("MIRELA VOSS", {"Mirela Voss"}),
+        ("mirela voss", {"Mirela Voss"}),
+        ("mirela_voss", {"Mirela Voss"}),
+        ("Mirela Voss's friend", {"Mirela Voss"}),
+        ("Zoe Marchetti", {"Zoë Marchétti"}),
+        ("Zoe\u0308 Marche\u0301tti", {"Zoë Marchétti"}),
+        ("Ines Okafor", {"ines_okafor"}),
+        ("Mirella Voss", {"Mirela Voss"}),
+        ("Tobin Ashgorve", {"Tobin Ashgrove"}),
+        ("Ashgrove", {"Tobin Ashgrove"}),
+        ("Corin Hale", {"elder", "younger"}),
+        ("Room 101", {"Room 101"}),
+        ("Room 102", set()),
+        ("Mirela Jones", set()),
+    ],
+)
+def test_linking(view, said, keys):
+    assert linked(view, f"Where does {said} work?") == keys
+
+
+def test_namesakes_are_alternative_readings(potteries):
+    result = potteries.ask("Which studio does Corin Hale work at?", learn=False)
+    assert {each.answers for each in result.interpretations} >= {
+        ("Emberworks",),
+        ("Slipway Ceramics",),
+    }
+    assert len(result.answers) == 1 and result.confidence < 0.7
+    assert any("could also mean" in warning for warning in result.warnings)
+
+
+def literals(text):
+    return find_literals(text, split(text), TODAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("42", 42),
+        ("-3.5", -3.5),
+        ("$1,250.75", 1250.75),
+        ("twenty-one", 21),
+        ("a thousand", 1000),
+        ("half a million", 500_000.0),
+        ("two hundred", 200),
+        ("two hundred thousand", 200_000),
+        ("5k", 5000),
+        ("1.1k", 1100.0),
+        ("8.2 million", 8_200_000.0),
+        ("9223372036854775807", 2**63 - 1),
+        ("9223372036854775808", 2.0**63),
+        ("9" * 400, sys.float_info.max),
+        ("the 1990s", Range(1990, 2000)),
+        ("the 80s", Range(1980, 1990)),
+        ("the 19th century", Range(1800, 1900)),
+        ("last year", 2030),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_numbers(text, number):
+    [found] = literals(f"over {text} in all")
+    assert (found.number, type(found.number)) == (number, type(number))
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        ("2020-02-29", (2020, 2, 29), (2020, 3, 1)),
+        ("3rd of May, 2021", (2021, 5, 3), (2021, 5, 4)),
+        ("Sept. 3, 2021", (2021, 9, 3), (2021, 9, 4)),
+        ("December 2021", (2021, 12, 1), (2022, 1, 1)),
+        ("Q4 2021", (2021, 10, 1), (2022, 1, 1)),
+        ("1984", (1984, 1, 1), (1985, 1, 1)),
+        ("next month", (2032, 1, 1), (2032, 2, 1)),
+        ("yesterday", (2031, 12, 14), (2031, 12, 15)),
+    ],
+)
+def test_dates(text, low, high):
+    assert [m.period for m in literals(f"fired {text}?")] == [Range(date(*low), date(*high))]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('named "old oak" or \u2018elm\u2019', ["old oak", "elm"]),
+        ("the potter's and the painters' vases", []),
+        ('named "_"', []),
+        ("kiln B52", []),
+        ("from 10-20", ["10", "20"]),
+    ],
+)
+def test_what_is_a_literal(text, found):
+    assert [mention.text for mention in literals(text)] == found
+
+
+def test_the_glossary(agent_with, new_agent):
+    agent = agent_with()
+    other = new_agent(space=agent.settings.space)
+    assert other.glossary() == {}
+    terms = {"urn": "Vase", "loftiness": "Vase.height", "the boss": "Mirela Voss"}
+    terms |= {"heron": "Town", "emberwork": "Vase", "C++": "Studio", "C#": "Town"}
+    for phrase, meaning in terms.items():
+        agent.define(phrase, meaning)
+    assert other.glossary() == terms
+
+    result = other.ask("Which urns did the boss paint?")
+    assert names(result) == {"Winter Plover"}
+    assert any('"urns" as "vases"' in step.thought for step in result.steps)
+    assert names(other.ask("What is the loftiness of Dawn Heron?")) == {"30"}
+    assert names(other.ask("Which town is Emberworks located in?")) == {"Harnwick"}
+
+    agent.define("The  Boss", "Tobin Ashgrove")
+    assert names(other.ask("Which urns did the boss paint?")) == {"Quiet Ember"}
+    agent.define("URN", None)
+    assert "urn" not in other.glossary()
+
+
+def test_the_glossary_goes_with_its_space(potteries, new_agent):
+    agent = new_agent()
+    agent.define("urn", "Vase")
+    assert agent.glossary() == {"urn": "Vase"}
+    potteries.drop_space(agent.settings.space)
+    agent.define("maker", "Potter")
+    assert agent.glossary() == {"maker": "Potter"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_walk_through_the_grammar_gives_a_plan_that_runs(view, seed):
+    text = 'Mirela Voss, Ansel Quill, Dawn Heron, Emberworks, Harnwick, blue, "an", 2, 40, 1990s'
+    question, random = extracted(text, view)[0], Random(seed)
+    actions = Actions(question, view.focus.whole.schema, range(len(question.words)))
+    catalog, plans = view.space.catalog, set()
+    while len(plans) < 12:
+        draft = Draft(actions, 3, [word.text for word in question.words])
+        while draft.choice and draft.choice.options and len(draft.history) < MAX_ACTIONS // 2:
+            options = draft.choice.options
+            ending = KEYWORD["end"] in options and random.random() < 0.55
+            draft.take(KEYWORD["end"] if ending else random.choice(options))
+        if draft.plan and draft.plan not in plans:
+            plans.add(draft.plan)
+            assert draft.copy().plan == draft.plan
+            said = describe(draft.plan, catalog)
+            assert "RETURN" in to_cypher(draft.plan, catalog), said
+            whole = view.run(draft.plan)
+            stepped = solve(decompose(draft.plan, catalog), view.run)
+            assert not stepped.problems, said
+            assert sorted(stepped.outcome.names) == sorted(whole.names), said
