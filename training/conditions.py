@@ -1,10 +1,10 @@
 """Makes up the conditions and superlatives of a question, each with its clause."""
 
-
-from clew.cypher.plan import Match, Mean, Measure, Not, Rank, Test
+from clew.cypher.plan import Match, Mean, Measure, Not, Rank, Step, Test
 from training.english import finite, negated, plural
 from training.notation import Slot
 from training.phrases import Phrase, Phraser, Said, Unsayable, property_of
+from training.ways import Way
 
 NUMBER_TESTS = {
     ">": ("above", "over", "more than", "greater than", "higher than", "exceeding"),
@@ -154,12 +154,20 @@ class Conditioner(Phraser):
             verb = f"{self.pick(way.verbs)} {target.text} {self.pick(test.after)}"
             return Said(way.step(target.match, (test.clause,)), [verb])
         if form == "link":
-            return self.link(label, self.one(1, 1, 1, 2))
+            return self.link(label, self.one(1, 1, 2))
         return (
             self.tested(self.domain.kinds[label])
             if form == "test"
             else (self.lacking if form == "lack" else self.counted)(label)
         )
+
+    def beyond(self, label: str, way: Way) -> tuple[tuple[Step, Step], Way]:
+        """Two steps to a label that is not next to this one, and the second's way."""
+        near = {label, *(w.target for w in self.ways[label])}
+        if sum(w.target == way.target for w in self.ways[label]) > 1:
+            raise Unsayable
+        far = self.pick([w for w in self.ways[way.target] if w.target not in near])
+        return (way.step(Match(way.target)), far.step(Match(far.target))), far
 
     def ranked(self, label: str, comparing: bool = False) -> tuple[Said, Rank]:
         """A superlative, or a comparative for a choice between two."""
@@ -204,6 +212,11 @@ class Conditioner(Phraser):
             (False, True): ("fewer", "less"),
         }
         amount = self.pick(amounts[high, comparing])
+        if self.chance(0.2):
+            steps, far = self.beyond(label, way)
+            counted = f"{amount} {self.noun(far.target, True)}"
+            verbs = [f"{self.pick(far.verbs)} {counted}", f"have {counted}"]
+            return Said(None, verbs, [f"with {counted}"]), Rank(Measure("count", steps), high)
         verbs = [f"{self.pick(way.verbs)} {amount} {self.noun(way.target, True)}"]
         roles = [f"{amount} {plural(role)}" for role in way.back.roles[:1]]
         said = Said(None, verbs + [f"have {r}" for r in roles], [f"with {r}" for r in roles])

@@ -12,21 +12,21 @@ from clew.agent.language.actions import KEYWORD, Actions
 from clew.agent.language.drafts import Draft
 from clew.agent.language.features import MAX_WORDS, SchemaFeatures, encode
 from clew.agent.language.grammar import MAX_ACTIONS, Place
-from clew.agent.language.lexicon import lexicon
 from clew.agent.language.literals import find_literals
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.schema import Schema
 from clew.agent.language.tags import Tag
-from clew.agent.language.words import FUNCTION_WORDS, name_words, split, stem
+from clew.agent.language.words import split, stem
 from clew.cypher.plan import Match
 from training import noise
 from training.catalogs import Namer, needs
 from training.domains import CorpusError, Domain
+from training.oddities import Oddities
 from training.phrases import Unsayable
 from training.questions import Asker
 from training.reading import BRACKETED, parts
 from training.reifying import Reifier
-from training.remixing import Remixer, stems_of
+from training.remixing import Remixer, is_unlike, stems_of
 from training.spelling import Speller
 from training.ways import ways_of
 
@@ -64,7 +64,8 @@ class Sampler:
                 remixed = self.rng.random() < 0.3
                 domain = self.remixer.domain() if remixed else domain
                 ways = ways_of(domain) if remixed else self.ways[domain.name]
-                asker = Asker(domain, ways, self._name, self.rng)
+                kind = Oddities if self.rng.random() < 0.1 else Asker
+                asker = kind(domain, ways, self._name, self.remixer.borrow, self.rng)
                 return self.example(
                     domain, asker.question(chains=remixed or self.rng.random() < 0.15)
                 )
@@ -83,12 +84,16 @@ class Sampler:
 
     def example(self, domain: Domain, asked, spoil: bool = True) -> dict:
         rng = self.rng
-        text, slots, braces = noise.unmark(noise.roughen(asked.text, rng) if spoil else asked.text)
+        text, slots, marked = noise.unmark(noise.roughen(asked.text, rng) if spoil else asked.text)
         words = split(text)
         spans = {slot: _words_in(words, *span) for slot, span in slots.items()}
         tags = np.zeros(len(words), np.int64)
-        for span in braces:
-            tags[slice(*_words_in(words, *span))] = Tag.UNKNOWN
+        for mark, first, last in marked:
+            inside = [i for i, w in enumerate(words) if w.start < last and first < w.end]
+            if mark == "«":
+                tags[inside] = Tag.FURTHER
+            else:
+                tags[[i for i in inside if words[i].is_content] or inside] = Tag.UNKNOWN
         for start, end in spans.values():
             tags[start:end] = Tag.NAME
         texts = {slot: text[slice(*span)] for slot, span in slots.items()}
@@ -99,6 +104,7 @@ class Sampler:
             domain, plan, triples = self._reified(domain, asked.plan, texts)
             needed = needs(plan, domain)
             named = {} if plan else {s: self._guess(domain, t) for s, t in texts.items()}
+            named |= {} if plan else dict(asked.labels)
             needed |= set(named.values())
             removed = (
                 self._removal(domain, plan, needed, words, tags)
@@ -106,7 +112,7 @@ class Sampler:
                 else None
             )
             namer = Namer(domain, self.domains, triples, rng)
-            naming = namer.name(needed, None, lambda name: _unsaid(name, plain))
+            naming = namer.name(needed, None, lambda name: is_unlike(name, plain))
             spelled = Speller(domain, naming, {slot: span[0] for slot, span in spans.items()}).plan(
                 plan
             )
@@ -231,12 +237,6 @@ def _words_in(words, first: int, last: int) -> tuple[int, int]:
     if not inside:
         raise Unusable("empty span")
     return inside[0], inside[-1] + 1
-
-
-def _unsaid(name: str, said: list[str]) -> bool:
-    own = [word for word in name_words(name) if word not in FUNCTION_WORDS]
-    near = lexicon().vectors(own) @ lexicon().vectors(said).T
-    return not (near > 0.5).any() and not {*map(stem, own)} & {*map(stem, said)}
 
 
 def _without(naming, domain: Domain, part):

@@ -11,7 +11,7 @@ from clew.cypher.plan import Node
 from training.notation import Slot
 
 SOME_NODE = (Node("", ""),)
-MARKED = re.compile(r"\[(?:(\d+)\|)?([^\[\]]*)\]|[{}]")
+MARKED = re.compile(r"\[(?:(\d+)\|)?([^\[\]]*)\]|[{}«»]")
 BEFORE = (
     "Hi, ",
     "Quick question: ",
@@ -50,18 +50,19 @@ AFTER = (
 )
 
 
-def unmark(text: str) -> tuple[str, dict[Slot, tuple[int, int]], list[tuple[int, int]]]:
-    """The plain text, the characters of each slot, and those of each stretch in braces."""
-    plain, slots, braces, at = "", {}, [], 0
+def unmark(text: str) -> tuple[str, dict[Slot, tuple[int, int]], list[tuple[str, int, int]]]:
+    """The plain text, the characters of each slot, and each marked stretch with its first mark."""
+    plain, slots, marks, at = "", {}, [], 0
     for mark in MARKED.finditer(text):
         plain += text[at : mark.start()]
         at = mark.end()
-        if mark[0] in "{}":
-            braces.append(len(plain))
+        if mark[2] is None:
+            marks.append((mark[0], len(plain)))
         else:
             slots[Slot(int(mark[1] or len(slots)))] = len(plain), len(plain) + len(mark[2])
             plain += mark[2]
-    return plain + text[at:], slots, list(zip(braces[::2], braces[1::2], strict=False))
+    pairs = zip(marks[::2], marks[1::2], strict=False)
+    return plain + text[at:], slots, [(*opening, closing[1]) for opening, closing in pairs]
 
 
 def roughen(text: str, rng: Random) -> str:

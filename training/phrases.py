@@ -39,9 +39,12 @@ def property_of(attribute: Attribute, on_edge: bool = False) -> Property:
 
 
 class Phraser:
-    def __init__(self, domain: Domain, ways, names, rng: Random) -> None:
-        self.domain, self.ways, self.names, self.rng = domain, ways, names, rng
+    def __init__(self, domain: Domain, ways, names, borrow, rng: Random) -> None:
+        """`names` gives a name for a node, and `borrow` a property that its label lacks."""
+        self.domain, self.ways, self.rng = domain, ways, rng
+        self.names, self.borrow = names, borrow
         self.slots = 0
+        self.labelled: list[tuple[Slot, str]] = []
         self.by_role = rng.choice((0.25, 0.55, 0.55, 0.97))
         """How often this speaker says "the maker of X" rather than "the firm that makes X"."""
         self.doubling_back = rng.choice((0.2, 1.0))
@@ -79,6 +82,7 @@ class Phraser:
 
     def named(self, label: str, bare: bool = False) -> Phrase:
         text, slot = self.slot(self.names(self.domain, label, self.rng))
+        self.labelled.append((slot, label))
         if self.domain.kinds[label].style in ("number", "code") and self.chance(0.8):
             text = f"{self.noun(label)} {text}"
         elif not bare and self.chance(0.18):
@@ -152,19 +156,30 @@ class Phraser:
         return Said(clause, after=[f"whose {self.role(way.back, many)} {verb}"])
 
     def skipping(self, label: str, depth: int) -> Said:
-        """Two hops said as one, where only one route joins the two labels."""
+        """Two hops said as one."""
         way = self.way(label, depth)
         second = self.way(way.target, depth)
         routes = sum(
             b.target == second.target for a in self.ways[label] for b in self.ways[a.target]
         )
         near = {label, *(w.target for w in self.ways[label])}
-        if routes > 1 or second.target in near:
+        onward = sum(w.target == second.target for w in self.ways[way.target])
+        if onward > 1 or second.target in near:
             raise Unsayable
         target = self.phrase(second.target, depth - 2)
+        clause = way.step(Match(way.target, where=(second.step(target.match),)))
+        if routes > 1:
+            # "Born in Chile", where one is born in a town: the verb tells the routes apart.
+            if second.back.many or self.domain.kinds[second.target].style not in (
+                "place",
+                "term",
+                "org",
+            ):
+                raise Unsayable
+            return Said(clause, [f"{self.pick(way.verbs)} {target.text}"])
         said = self.related(label, self.one(way, second), target)
         said.after.append(f"{self.one('of', 'for', 'in', 'from', 'with')} {target.text}")
-        said.clause = way.step(Match(way.target, where=(second.step(target.match),)))
+        said.clause = clause
         return said
 
     def shares(self, label: str, depth: int) -> Said:

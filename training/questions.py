@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from clew.cypher.plan import AnyOf, Match, Measure, Not, Plan, Step, Test
 from training.conditions import Conditioner
-from training.english import finite, negated, plural, with_auxiliary
+from training.english import finite, negated, plural, reduced, with_auxiliary
 from training.notation import OTHER
 from training.phrases import Phrase, Said, Unsayable, match_of, property_of
 from training.reading import Question
@@ -34,9 +34,9 @@ AGGREGATES = {
 
 
 class Asker(Conditioner):
-    def question(self, chains: bool = False) -> Question:
-        """With `chains`, mostly walks of several hops."""
-        forms = {
+    def forms(self, chains: bool) -> dict:
+        """Each form of question with its weight. With `chains`, mostly walks of several hops."""
+        return {
             self.chain: 330 if chains else 32,
             self.property: 90 if chains else 14,
             self.filtered: 11,
@@ -51,6 +51,9 @@ class Asker(Conditioner):
             self.route: 1,
             self.than: 1,
         }
+
+    def question(self, chains: bool = False) -> Question:
+        forms = self.forms(chains)
         labels = [*self.domain.kinds, *(label for label, ways in self.ways.items() for _ in ways)]
         for _ in range(20):
             form = self.rng.choices([*forms], [*forms.values()])[0]
@@ -60,7 +63,8 @@ class Asker(Conditioner):
                 except Unsayable:
                     continue
                 text = " ".join(text.split())
-                return Question(text[0].upper() + text[1:] + self.one("?", ""), plan)
+                labels = tuple(pair for pair in self.labelled if f"[{pair[0].index}|" in text)
+                return Question(text[0].upper() + text[1:] + self.one("?", ""), plan, labels)
         raise Unsayable
 
     def depth(self, *weights: int) -> int:
@@ -406,6 +410,14 @@ class Asker(Conditioner):
         if self.chance(0.5):
             way = self.pick([w for w in self.ways[label] if w.back.many])
             counted, each = self.role(way.back, True), self.noun(label)
+            steps = (way.step(Match(way.target)),)
+            if self.chance(0.4):
+                steps, far = self.beyond(label, way)
+                counted = self.noun(far.target, True)
+                if self.chance(0.6):
+                    verb = reduced(self.pick(far.back.verbs))
+                    text = f"{self.one('number of', 'how many')} {counted} {verb} each {each}"
+                    return text, Plan("each", Match(label), Measure("count", steps))
             text = self.one(
                 f"how many {counted} does each {each} have",
                 f"number of {counted} per {each}",

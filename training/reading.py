@@ -18,6 +18,8 @@ class Question:
     text: str
     """With its slots in square brackets, and what the schema lacks in braces."""
     plan: Plan | None
+    labels: tuple[tuple[Slot, str], ...] = ()
+    """The label of each named node, where that is known without a plan."""
 
 
 def parts(value) -> Iterator:

@@ -7,8 +7,10 @@ from collections import defaultdict
 from dataclasses import replace
 from random import Random
 
+from clew.agent.language.lexicon import lexicon
 from clew.agent.language.words import FUNCTION_WORDS, name_words, stem
-from training.domains import Domain, Kind
+from training.domains import Attribute, Domain, Kind
+from training.phrases import Unsayable
 
 MAIN_STYLES = (
     ("person",),
@@ -27,6 +29,12 @@ MAIN_STYLES = (
 def stems_of(wordings) -> frozenset[str]:
     words = (word for wording in wordings for word in name_words(wording))
     return frozenset(stem(word) for word in words if word not in FUNCTION_WORDS)
+
+
+def is_unlike(name: str, said: list[str]) -> bool:
+    own = [word for word in name_words(name) if word not in FUNCTION_WORDS]
+    near = lexicon().vectors(own) @ lexicon().vectors(said).T
+    return not (near > 0.55).any() and not {*map(stem, own)} & {*map(stem, said)}
 
 
 class Remixer:
@@ -51,6 +59,18 @@ class Remixer:
                     self.relations[start.style].append(
                         (relation, end, stems_of(relation.names + said + end.nouns))
                     )
+
+    def borrow(self, domain: Domain, label: str) -> Attribute:
+        """Another domain's property that is unlike anything in this one."""
+        attribute, _ = self.rng.choice(self.attributes[domain.kinds[label].style])
+        owners = [*domain.kinds.values(), *domain.relations]
+        own = [w for k in domain.kinds.values() for w in k.nouns]
+        own += [w for r in domain.relations for said in r.wordings.values() for w in said]
+        own += [w for o in owners for a in o.attributes.values() for w in a.names + a.nouns]
+        said = [word for wording in own for word in name_words(wording)]
+        if attribute.kind == "bool" or not all(is_unlike(n, said) for n in attribute.nouns):
+            raise Unsayable
+        return attribute
 
     def domain(self) -> Domain:
         rng, domain, taken = self.rng, Domain("remix"), set()

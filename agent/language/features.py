@@ -158,7 +158,7 @@ def encode(question: Question, known: SchemaFeatures) -> Encoded:
     owners = np.full((size, 2), -1, np.int64)
     owners[first_element:] = [(element.first, element.second) for element in schema.elements]
     for item, mention in enumerate(mentions, len(words)):
-        owners[item, 0] = schema.labels.get(mention.label or "", -1)
+        owners[item, 0] = -1 if mention.label is None else schema.labels.get(mention.label, -1)
     sorts = [Sort.WORD] * len(words) + [*map(_sort, mentions)] + [e.sort for e in schema.elements]
     arrays: dict[str, NDArray[Any]] = {
         "pieces": np.array(pieces + known.pieces, np.int64),

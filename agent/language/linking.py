@@ -1,14 +1,15 @@
 """Finds what a question names: the graph's nodes and values, numbers, dates and quotations."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
 from clew.agent.language.lexicon import lexicon
 from clew.agent.language.literals import find_literals
-from clew.agent.language.mentions import Holder, Mention, Question
+from clew.agent.language.mentions import Question
+from clew.agent.language.sightings import Sighting, Stretch, mentions_of
 from clew.agent.language.spelling import alignments
 from clew.agent.language.words import name_words, split, stem
 from clew.graph_store.names import NameHit
@@ -16,24 +17,14 @@ from clew.graph_store.space import Space
 
 LONGEST_NAME = 16
 """In words. A longer name is still found by its parts."""
-MAX_NAMESAKES = 8
 MAX_STRETCHES = 10
 _LEAST_QUALITY = 0.66
-_ECHO = 0.15
 _SLACK = 0.13
 """A stretch keeps the candidates whose quality is within this of its best."""
 _TITLES = frozenset(
     map(stem, ("dr", "mr", "mrs", "ms", "miss", "prof", "professor", "doctor", "sir", "captain"))
 )
 _NATIONALITY = ("an", "ish", "ese", "ch", "ss", "ek", "ic", "i")
-
-
-@dataclass(frozen=True)
-class _Candidate:
-    start: int
-    end: int
-    hit: NameHit
-    quality: float
 
 
 def link(text: str, space: Space, schema_stems: frozenset[str]) -> Question:
@@ -63,7 +54,7 @@ class _Linker:
         odd = [i for i in self._spelt if self._is_name_like(i)]
         if not covered or set(odd) - named or set(odd) & (self._capitals - covered):
             candidates += self._similar()
-        mentions = self._mentions(self._stretches(candidates))
+        mentions = mentions_of(self._bare, self._stretches(candidates), self._space)
         sure = [mention for mention in mentions if mention.sure]
         for literal in find_literals(self._bare.text, self._words, date.today()):
             length = literal.end - literal.start
@@ -82,7 +73,7 @@ class _Linker:
             return index in self._capitals or not lexicon().is_word(word.folded)
         return not lexicon().is_common(word.folded) and not lexicon().is_common(stem(word.folded))
 
-    def _exact(self) -> Iterator[_Candidate]:
+    def _exact(self) -> Iterator[Sighting]:
         phrases: dict[str, list[tuple[int, int, float]]] = {}
         for at, start in enumerate(self._spelt):
             said: list[str] = []
@@ -93,7 +84,7 @@ class _Linker:
         for hit in self._space.names.exact(phrases):
             for start, end, quality in phrases[hit.folded]:
                 start, end = self._with_punctuation(start, end, hit.text)
-                yield _Candidate(start, end, hit, quality * self._fidelity(start, end, hit))
+                yield Sighting(start, end, hit, quality * self._fidelity(start, end, hit))
 
     def _forms(self, said: list[str], last: int) -> Iterator[tuple[str, float]]:
         phrase, word = " ".join(said), said[-1]
@@ -130,7 +121,7 @@ class _Linker:
             return 0.92
         return 0.97 if said.casefold() == stored.casefold() else 0.95
 
-    def _similar(self) -> Iterator[_Candidate]:
+    def _similar(self) -> Iterator[Sighting]:
         words, spelt = self._words, self._spelt
         wanted = [
             words[i].folded for i in spelt if words[i].is_content and not self._is_schema_word(i)
@@ -147,7 +138,7 @@ class _Linker:
                     continue
                 part = f" {' '.join(said[found.start : found.end])} " in f" {hit.folded} "
                 if telling or (hit.key and part and found.short_before != found.short_after):
-                    yield _Candidate(
+                    yield Sighting(
                         run[0], run[-1] + 1, hit, found.quality * (1 if telling else 0.88)
                     )
 
@@ -160,7 +151,7 @@ class _Linker:
             return word.is_content and stem(word.folded) not in kinds | _TITLES
         return self._is_name_like(index) and not lexicon().is_word(word.folded)
 
-    def _is_sure(self, candidate: _Candidate) -> bool:
+    def _is_sure(self, candidate: Sighting) -> bool:
         """Whether the words cannot also be read as plain English."""
         inside = [i for i in range(candidate.start, candidate.end) if self._words[i].folded]
         if not candidate.hit.key or candidate.quality < 0.8:
@@ -178,18 +169,17 @@ class _Linker:
         telling = content and sum(self._words[i].is_content for i in inside) > 1
         return any(map(self._is_name_like, inside)) or bool(telling and candidate.quality > 0.94)
 
-    def _stretches(self, candidates: Iterable[_Candidate]) -> list[tuple[list[_Candidate], bool]]:
+    def _stretches(self, candidates: Iterable[Sighting]) -> list[Stretch]:
         """The candidates by stretch, best first, and whether each stretch is surely a name."""
         groups = []
         ordered = sorted(candidates, key=lambda c: (c.start, c.end, -c.quality, -c.hit.degree))
         for _, same in groupby(ordered, key=lambda c: (c.start, c.end)):
-            best, *rest = same
-            slack = 0.05 if best.quality > 0.9 else _SLACK
-            if best.quality >= _LEAST_QUALITY:
-                groups.append(
-                    [best, *(c for c in rest if c.quality >= best.quality - slack - 1e-6)]
-                )
-        kept: list[tuple[list[_Candidate], bool]] = []
+            found = [c for c in same if c.quality >= _LEAST_QUALITY and not self._is_name_part(c)]
+            if group := _best(c for c in found if c.hit.key) + _best(
+                c for c in found if not c.hit.key
+            ):
+                groups.append(sorted(group, key=lambda c: -c.quality))
+        kept: list[Stretch] = []
         for group in sorted(groups, key=lambda group: -self._weight(group[0])):
             first = group[0]
             crossed = [
@@ -198,14 +188,23 @@ class _Linker:
                 if g[0].start < first.end and first.start < g[0].end
             ]
             plain = not any(w.is_content for w in self._words[first.start : first.end])
-            sure = not crossed and any(map(self._is_sure, group))
+            rivals = [c for c in group if c.quality >= first.quality - 0.05]
+            sure = not crossed and any(map(self._is_sure, rivals))
             if any(was_sure or other.quality > first.quality + 0.05 for other, was_sure in crossed):
                 continue
             if sure or not plain or (not kept and first.end > self._spelt[-1]):
                 kept.append((group, sure))
         return kept[:MAX_STRETCHES]
 
-    def _weight(self, candidate: _Candidate) -> float:
+    def _is_name_part(self, candidate: Sighting) -> bool:
+        """A first name is stored as a value, but is said to mean the person."""
+        hit = candidate.hit
+        labels = self._space.catalog.labels
+        return any(
+            hit.owner == each.name and hit.property in each.name_properties for each in labels
+        )
+
+    def _weight(self, candidate: Sighting) -> float:
         inside = range(candidate.start, candidate.end)
         size = sum(
             1.0
@@ -218,45 +217,9 @@ class _Linker:
         )
         return size * candidate.quality**2
 
-    def _mentions(self, stretches: Sequence[tuple[list[_Candidate], bool]]) -> list[Mention]:
-        by_label: list[tuple[dict[str, dict[str, float]], list[_Candidate], bool]] = []
-        for group, sure in stretches:
-            labels: dict[str, dict[str, float]] = {}
-            for candidate in group:
-                for label in candidate.hit.labels:
-                    keys = labels.setdefault(label, {})
-                    if candidate.hit.key and len(keys) < MAX_NAMESAKES:
-                        keys.setdefault(candidate.hit.key, candidate.quality)
-            by_label.append((labels, group, sure))
-        wanted = {key for labels, _, _ in by_label for keys in labels.values() for key in keys}
-        nodes = {node.key: node for node in self._space.nodes.resolve(sorted(wanted))}
-        mentions = []
-        for labels, group, sure in by_label:
-            start, end = group[0].start, group[0].end
-            blank = Mention("node", start, end, self._bare.span(start, end))
-            for label, keys in labels.items():
-                if found := [
-                    (nodes[key], quality) for key, quality in keys.items() if key in nodes
-                ]:
-                    (node, quality), *others = found
-                    mentions.append(
-                        replace(
-                            blank,
-                            quality=quality,
-                            sure=sure,
-                            label=label,
-                            nodes=(node,),
-                            namesakes=tuple(others),
-                        )
-                    )
-            values = [c for c in group if c.hit.owner is not None]
-            if values:
-                # A node of that very name is likelier to be meant than a property's copy of it.
-                quality = values[0].quality - _ECHO * (sure and bool(labels))
-                holders = (
-                    Holder(c.hit.owner or "", c.hit.property or "", c.hit.text) for c in values
-                )
-                mentions.append(
-                    replace(blank, kind="value", quality=quality, holders=tuple(holders))
-                )
-        return mentions
+
+def _best(candidates: Iterable[Sighting]) -> list[Sighting]:
+    """Of candidates in order of quality, those near the first."""
+    found = list(candidates)
+    least = found[0].quality - (0.05 if found[0].quality > 0.9 else _SLACK) if found else 0
+    return [candidate for candidate in found if candidate.quality >= least - 1e-6]

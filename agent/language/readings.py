@@ -21,6 +21,8 @@ _MISSPELLING = 8.0
 _UNUSED_NAME = 4.0
 _REFUSAL = 0.0
 _TOO_FAR = 1.0
+_LESSER_NAMESAKE = 0.1
+"""Namesakes come best-connected first."""
 _MAX_VARIANTS = 8
 _T = TypeVar("_T")
 
@@ -84,7 +86,7 @@ def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
             phrase,
             parse.shape,
             tuple((fold(mention.text), node) for mention, (node, _) in pairs),
-            -cost - left_out - misspelt - 0.01 * rank,
+            -cost - left_out - misspelt - _LESSER_NAMESAKE * min(rank, 2),
             unexplained,
         )
 
@@ -93,17 +95,32 @@ def _unexplained(parser: Parser, parse: Parse) -> tuple[float, tuple[str, ...]]:
     """The cost of what the parse leaves out, and its words."""
     question = parser.question
     taken = {index for m in parse.used for index in range(m.start, m.end)}.union(parse.quoted)
-    certain = {index for m in question.mentions if m.sure for index in range(m.start, m.end)}
     doubts = {
-        index: max(float(1 - parser.tags[index, Tag.PLAIN]), (index in certain) * 0.99)
+        index: float(parser.tags[index, Tag.NAME] + parser.tags[index, Tag.UNKNOWN])
         for index, word in enumerate(question.words)
-        if index not in taken and (word.is_content or index in certain)
+        if word.is_content
     }
+    for mention in question.mentions:
+        for index in range(mention.start, mention.end):
+            doubts[index] = max(doubts.get(index, 0.0), _telling(mention))
+    doubts = {i: doubts[i] for i in sorted(doubts) if i not in taken.union(further_words(parser))}
     stretches = runs([index for index, doubt in doubts.items() if doubt > 0.5])
     worst = max(doubts.values(), default=0.0)
     cost = min(-SHARPNESS * math.log(max(1 - worst, 1e-6)), _UNUSED_NAME)
     cost += _UNUSED_NAME / 2 * max(len(stretches) - 1, 0)
     return cost, tuple(question.span(*stretch) for stretch in stretches)
+
+
+def _telling(mention: Mention) -> float:
+    """How likely it is, from the graph alone, that the mention is meant as one."""
+    if mention.holders and mention.quality > 0.8:
+        return 0.9 if mention.end - mention.start > 1 else 0.45
+    return 0.99 * mention.sure
+
+
+def further_words(parser: Parser) -> list[int]:
+    """The words that ask for a second thing."""
+    return [index for index, tags in enumerate(parser.tags) if tags[Tag.FURTHER :].sum() > 0.5]
 
 
 def runs(indexes: Iterable[int]) -> list[tuple[int, int]]:

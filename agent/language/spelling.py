@@ -68,7 +68,7 @@ def _run(said: Sequence[str], name: Sequence[str]) -> dict[int, float]:
 
 
 def _scored(start: int, run: dict[int, float], name: Sequence[str]) -> Alignment:
-    weights = [1 if word in FUNCTION_WORDS else len(word) + 2 for word in name]
+    weights = [0.2 if word in FUNCTION_WORDS or len(word) == 1 else 1 for word in name]
     said = sum(weights[at] for at in run)
     spelling = sum(weights[at] * score for at, score in run.items()) / said
     order = 0.97 if list(run) == sorted(run) else 0.94

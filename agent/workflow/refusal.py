@@ -54,7 +54,7 @@ def not_understood(parser: Parser, view: View) -> str:
     }
     least = max(max(doubts.values(), default=0) / 2, 0.02)
     strange = [question.span(*run) for run in runs(i for i, p in doubts.items() if p > least)]
-    quoted = listed([f'"{stretch}"' for stretch in strange], "or")
+    quoted = listed([f'"{stretch}"' for stretch in dict.fromkeys(strange)], "or")
     text = (
         f"I found nothing in the graph for {quoted}."
         if strange

@@ -1,5 +1,6 @@
 """respond: give the leading result with its evidence, or say why there is none."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -7,10 +8,13 @@ from langgraph.runtime import Runtime
 from pydantic_core import to_jsonable_python
 
 from clew.agent.knowledge import View
+from clew.agent.language.parser import Parser
+from clew.agent.language.readings import Reading, further_words, runs
 from clew.agent.results import Answer, Fate, Interpretation, Result
 from clew.agent.workflow.confidence import calibrated
 from clew.agent.workflow.grounding import answer_of, grounds
 from clew.agent.workflow.novelty import newest_first
+from clew.agent.workflow.portrait import is_portrait, portrait
 from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, not_understood, too_far
 from clew.agent.workflow.state import Branch, Context, Standing, State, Update
 from clew.cypher.compiler import to_cypher
@@ -44,12 +48,7 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         text = too_far(view) if winner.reading.too_far else not_understood(state.parser, view)
         return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
     outcome, catalog = branch.outcome, view.space.catalog
-    warnings += [
-        f'I did not understand "{words}", and left it out.' for words in winner.reading.unexplained
-    ]
-    warnings += outcome.warnings
-    if any(type in title for _, type, _ in view.without for title in winner.reading.shape):
-        warnings.append("Facts that you marked as wrong were left out.")
+    warnings += [*_left_out(state.parser, winner.reading, view), *outcome.warnings]
     common["cypher"] = to_cypher(plan, catalog, view.without)
     if outcome.empty:
         text = found_nothing(winner.said(catalog), branch)
@@ -62,10 +61,15 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
     outcome = newest_first(view, winner.reading, branch)
     evidence, facts = grounds(view, plan, outcome, branch.solution.known)
     answers = _answers(plan, outcome, [each.answer for each in evidence])
+    text = _text(plan, answers, to_jsonable_python(outcome.rows))
+    if is_portrait(plan):
+        rows, notes = portrait(view, plan.subject)
+        outcome, warnings = replace(outcome, columns=("about", text), rows=rows), warnings + notes
+        text += "".join(f"; {aspect} {value}" for aspect, value in rows)
     result = Result(
         **common,
         status="answered",
-        text=_text(plan, answers, to_jsonable_python(outcome.rows)),
+        text=text,
         answers=answers,
         columns=outcome.columns,
         rows=to_jsonable_python(outcome.rows),
@@ -74,6 +78,19 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         evidence=tuple(evidence),
     )
     return {"result": result, "facts": tuple(facts)}
+
+
+def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
+    warnings = [
+        f'I did not understand "{words}", and left it out.' for words in reading.unexplained
+    ]
+    for run in runs(further_words(parser)):
+        warnings.append(
+            f'I answer one thing at a time, and left out "{parser.question.span(*run)}".'
+        )
+    if any(type in title for _, type, _ in view.without for title in reading.shape):
+        warnings.append("Facts that you marked as wrong were left out.")
+    return warnings
 
 
 def _failures(state: State, standing: Standing) -> list[str]:
@@ -130,7 +147,15 @@ def _text(plan: Plan, answers: tuple[Answer, ...], rows: list[list[object]]) -> 
     names = [answer.name for answer in answers]
     if plan.kind in ("path", "flow"):
         return " → ".join(names)
+    if plan.measure and plan.measure.function in ("sum", "avg") and not rows:
+        names = [_figure(float(name)) for name in names]
     if rows:
-        names = [f"{name}: {'none' if value is None else value}" for name, value in rows]
+        names = [f"{name}: {_figure(value)}" for name, value in rows]
     more = [f"{len(names) - NAMES_SAID:,} more"] * (len(names) > NAMES_SAID)
     return listed(names[:NAMES_SAID] + more, "and")
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}".removesuffix(".00") if abs(value) >= 1 else f"{value:.3g}"
+    return "none" if value is None else str(value)
