@@ -215,7 +215,7 @@ class Agent:
 
     def communities(self, *, level: int | None = None, limit: int | None = None) -> list[Community]:
         self._knowledge.space.refresh()
-        return self._knowledge.space.communities.list(level, limit)
+        return self._knowledge.space.communities.list(level, limit and _limit(limit))
 
     def community(self, id: int) -> Community:
         self._knowledge.space.refresh()

@@ -55,7 +55,7 @@ def read_settings(**given: Any) -> Settings:
     if "home" in written:
         raise UserError(f"Bad setting home in {home / FILE}: set CLEW_HOME instead.")
     try:
-        return Settings(**written | environment | given | {"home": home})
+        return Settings.model_validate(written | environment | given | {"home": home})
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

@@ -133,6 +133,6 @@ def _number(match: re.Match[str]) -> int | float:
     else:
         value = 1 if len(match["article"]) == 1 else Decimal("0.5")
     value *= _SCALES.get((match["scale"] or "").casefold(), 1) * (100 if match["hundreds"] else 1)
-    if abs(value) >= 2**63:
+    if not -(2**63) < value < 2**63:
         return max(-sys.float_info.max, min(float(value), sys.float_info.max))
     return int(value) if isinstance(value, int) or value.as_tuple().exponent == 0 else float(value)

@@ -27,6 +27,8 @@ LEAST_FIT = 0.5
 MAX_RUNS = 120
 """Readings run in the search for one that gives the answers."""
 _RIVALS = 8
+_FAR_FETCHED = 4.0
+"""A reading this much less likely than one that holds the answers given fits them by chance."""
 
 
 class Lesson:
@@ -97,6 +99,9 @@ class Lesson:
         """The likeliest reading that fits exactly; failing that, the one that fits best."""
         best, best_fit = None, LEAST_FIT - 1e-9
         for candidate in self._ranked(view):
+            behind = best.meaning.prior - candidate.meaning.prior if best else 0.0
+            if behind > _FAR_FETCHED and not self._complete:
+                continue
             runs -= candidate.reading.identity not in self._fits
             if runs < 0 or best_fit == 1:
                 break

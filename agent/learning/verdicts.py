@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
+from clew.agent.comparing import normal
 from clew.agent.knowledge import View
 from clew.agent.learning.lessons import MARGIN, Lesson
 from clew.agent.learning.policy import Meaning
@@ -85,7 +86,10 @@ class Verdict:
         return self._store("reading", changes, f"It means {self._said(number)}.")
 
     def answers(self, answers: Sequence[str]) -> Feedback:
-        lesson = Lesson(self._turn.question, answers, self._view, complete=False)
+        """Someone who names only a part of what they were shown says that the rest is wrong."""
+        shown = {normal(answer.name) for answer in self._result.answers}
+        narrowed = set(map(normal, answers)) < shown
+        lesson = Lesson(self._turn.question, answers, self._view, complete=narrowed)
         changes = lesson.study(self._policy, self._view.user)
         if lesson.best is None:
             raise UserError(

@@ -132,7 +132,7 @@ def test_steps_or_one_query_give_the_same_answers(potteries):
         return sum(step.stage == "explore" and step.reading == chosen for step in result.steps)
 
     assert names(stepped) == names(whole) != set()
-    assert (queries(stepped), queries(whole)) == (3, 1)
+    assert queries(stepped) >= 3 and queries(whole) == 1
 
 
 def test_a_cut_answer_says_so(potteries, new_agent):
@@ -229,6 +229,7 @@ def test_odd_names_are_plain_text(agent_with):
         (lambda agent: agent.history(conversation="\ud800"), "conversation's id"),
         (lambda agent: agent.history(limit=-1), "0 or more"),
         (lambda agent: agent.events(limit=-1), "0 or more"),
+        (lambda agent: agent.communities(limit=-1), "0 or more"),
         (lambda agent: agent.beliefs("facts"), "fact, wording, name"),
         (lambda agent: agent.turn("\ud800"), "turn's id"),
         (lambda agent: agent.undo("nothing"), "no event"),

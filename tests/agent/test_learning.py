@@ -132,11 +132,20 @@ def test_a_choice_between_namesakes_holds_for_other_questions(user, studio, age)
 
 
 def test_some_of_the_answers_are_enough(user):
-    question = "Which vases is Mirela Voss behind?"
+    question = "Which vases did Mirela Voss make?"
     user.feedback(user.ask(question).turn, answers=["winter_plover"])
-    assert user.answers(question) == {"Winter Plover"}
-    user.feedback(user.ask(question).turn, answers=["Dawn Heron", "Amber Tide"])
+    wrong = user.ask(question)
+    assert names(wrong) == {"Winter Plover"}
+    user.feedback(wrong.turn, answers=["Night Thistle"])  # which is also her tallest
     assert user.answers(question) == {"Dawn Heron", "Amber Tide", "Night Thistle"}
+
+
+def test_a_part_of_the_answers_shown_rejects_the_rest(user):
+    question = "Which potters work at Room 101?"
+    first = user.ask(question)
+    assert names(first) == {"Ansel Quill", "ines_okafor"}
+    user.feedback(first.turn, answers=["Ansel Quill"])  # the one who also made a vase
+    assert user.answers(question) == {"Ansel Quill"}
 
 
 def test_no_answers_at_all_mean_unknown(user):
