@@ -8,7 +8,7 @@ from itertools import combinations
 from benchmarks.bench import Bench, new_user
 from benchmarks.datasets import HOPS
 from benchmarks.report import Row, figure, holds, paragraph, targets
-from clew.agent.comparing import overlap
+from clew.agent.comparing import normal
 from clew.agent.evaluating import Mark
 from clew.agent.readers import read_graph
 from clew.agent.readers.questions import Question
@@ -38,14 +38,14 @@ def run(bench: Bench) -> None:
 def _misread_pair(
     bench: Bench, questions: Sequence[Question], names: set[str]
 ) -> tuple[Question, Question] | None:
-    """Two questions that differ only in their entity, and both get wholly wrong answers."""
+    """Two questions that differ only in their entity, and whose answers both lack a right name."""
     alike = defaultdict(list)
     for question in questions:
         alike[_wording(question.text, names)].append(question)
 
     def misread(some: Sequence[Question]) -> list[Question]:
-        answered = (mark for mark in bench.untaught("metaqa", some) if mark.status == "answered")
-        return [m.question for m in answered if not overlap(m.found, m.question.answers)]
+        marks = bench.untaught("metaqa", some)
+        return [mark.question for mark in marks if mark.status == "answered" and _lacking(mark)]
 
     for question in misread(questions[: bench.options.searched]):
         twins = [each for each in alike[_wording(question.text, names)] if each != question]
@@ -82,14 +82,23 @@ def _overturn(bench: Bench, hops: int, question: Question, twin: Question) -> li
     rows = [
         figure(f'{hops}-hop: "{question.text}"', f"{misread.reading}; won {won} of {wins} turns"),
         figure("the reply to the correction", reply),
-        holds("it then gets the exact set", corrected.exact),
-        holds(f'so does "{twin.text}"', mended.exact),
+        holds(f"it then gets the exact set{_fault(corrected)}", corrected.exact),
+        holds(f'so does "{twin.text}"{_fault(mended)}', mended.exact),
         holds(f"{len(unrelated)} unrelated answers are unchanged", not changed),
     ]
     if changed:
         right = sum(mark.exact for mark in changed)
         rows.append(figure("unrelated answers changed", f"{len(changed)}, now exact: {right}"))
     return rows
+
+
+def _lacking(mark: Mark) -> int:
+    return len(set(map(normal, mark.question.answers)) - set(map(normal, mark.found)))
+
+
+def _fault(mark: Mark) -> str:
+    extra = len(set(map(normal, mark.found)) - set(map(normal, mark.question.answers)))
+    return "" if mark.exact else f" ({_lacking(mark)} lacking, {extra} extra: {mark.reading})"
 
 
 def _said(mark: Mark) -> tuple[str, frozenset[str]]:

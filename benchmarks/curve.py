@@ -55,7 +55,7 @@ def _plot(curve: Curve, sample: int, path: Path) -> None:
         panel.minorticks_off()
         panel.grid(alpha=0.3)
     panels[0].set_ylabel(f"% of {sample:,} other MetaQA questions")
-    panels[0].legend(loc="lower right")
+    panels[0].legend()
     path.parent.mkdir(parents=True, exist_ok=True)
     drawing.savefig(path, dpi=130)
     log(f"Wrote {path}")

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.bench import Bench, new_user, running_server, view_of
+import neo4j
+
+from benchmarks.bench import Bench, new_user, running_server
 from benchmarks.metering import Metered, metered
 from benchmarks.report import Row, amount, at_most, figure, log, paragraph, percent, rate, targets
 from clew.agent.evaluating import mark
@@ -49,21 +51,31 @@ def _turns(bench: Bench, warm_up: Sequence[Question], timed: Sequence[Question])
         began = time.perf_counter()
         results.append(agent.ask(question.text, user=user))
         marks.append(mark(question, results[-1], _ms_since(began)))
-    database, bare = view_of(agent).space.domain, []
-    for cypher in filter(None, (result.cypher for result in results)):
-        database.read(cypher)
-        began = time.perf_counter()
-        database.read(cypher)
-        bare.append(_ms_since(began))
+    bare, scans = _bare(bench, [result.cypher for result in results if result.cypher])
     times, queries = [each.ms for each in marks], [each.usage.db_queries for each in results]
     return [
         at_most("three-hop question, median", median(times), MEDIAN_MS, "ms", 1),
         at_most("three-hop question, p95", _p95(times), P95_MS, "ms", 1),
         figure("bare Cypher, median", amount(median(bare) if bare else None, "ms", 1)),
         figure("bare Cypher, p95", amount(_p95(bare), "ms", 1)),
+        figure("bare Cypher that finds its node by a scan, not an index", percent(rate(scans))),
         figure("queries per turn", f"{fmean(queries):.1f} on average, {max(queries)} at most"),
         figure("exact set, of the timed questions", percent(rate(each.exact for each in marks))),
     ]
+
+
+def _bare(bench: Bench, queries: Sequence[str]) -> tuple[list[float], list[bool]]:
+    """The time of each query, and whether it has no index to start from, which slows it."""
+    server, times, scans = bench.server.start(), [], []
+    login = server.username, server.password
+    with neo4j.GraphDatabase.driver(server.uri, auth=login) as driver, driver.session() as session:
+        for query in queries:
+            session.run(query).values()
+            began = time.perf_counter()
+            session.run(query).values()
+            times.append(_ms_since(began))
+            scans.append("Seek" not in str(session.run(f"EXPLAIN {query}").consume().plan))
+    return times, scans
 
 
 def _processes(bench: Bench, questions: Sequence[Question]) -> list[Row]:
