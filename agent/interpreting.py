@@ -1,7 +1,9 @@
 """From a question's text to its readings, ranked by the parser and by what was learned."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
@@ -9,7 +11,7 @@ from clew.agent.language.glossary import reword
 from clew.agent.language.linking import link
 from clew.agent.language.mentions import Question
 from clew.agent.language.parser import Parser
-from clew.agent.language.readings import Reading, phrase_of, readings_of, swapped
+from clew.agent.language.readings import Reading, phrase_of, readings_of
 from clew.agent.language.searching import Shape
 from clew.agent.language.words import split
 from clew.agent.learning.policy import Meaning
@@ -30,17 +32,21 @@ class Candidate:
     meaning: Meaning
     score: float
     """In log space."""
+    catalog: Catalog
 
-    def said(self, catalog: Catalog) -> str:
+    @cached_property
+    def said(self) -> str:
         if self.reading.plan:
-            return describe(self.reading.plan, catalog)
+            return describe(self.reading.plan, self.catalog)
         return "something more hops away than allowed" if self.reading.too_far else NOTHING
 
-    def described(self, catalog: Catalog) -> Meaning:
+    @property
+    def described(self) -> Meaning:
         """Its meaning, with the English that a stored wording carries."""
-        blanks = {node: replace(node, name="@", identity=()) for _, node in self.reading.names}
-        plan = self.reading.plan and swapped(self.reading.plan, blanks)
-        return replace(self.meaning, text=describe(plan, catalog) if plan else self.said(catalog))
+        text = self.said
+        for _, node in self.reading.names:
+            text = re.sub(f"“{re.escape(node.name)}”( \\(\\w+ [^()]*\\))?", "“@”", text)
+        return replace(self.meaning, text=text)
 
 
 def checked(text: str) -> str:
@@ -90,5 +96,5 @@ def candidates(
         habits = (view.held(b.kind, b.subject, b.object) for b in meaning.beliefs(view.user))
         habit = max((belief.habit for held in habits for belief in held), default=0.0)
         meaning = replace(meaning, prior=meaning.prior + habit)
-        found.append(Candidate(reading, meaning, view.policy.score(meaning)))
+        found.append(Candidate(reading, meaning, view.policy.score(meaning), view.space.catalog))
     return sorted(found, key=lambda candidate: -candidate.score)

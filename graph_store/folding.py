@@ -14,4 +14,6 @@ def fold(text: str) -> str:
     return " ".join(WORD.findall(text.casefold().translate(_STROKED)))
 
 
-_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
+_STROKED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
+)

@@ -12,7 +12,7 @@ from clew.agent.language.words import stem
 
 MODEL_FOLDER = Path(__file__).parent / "model"
 Floats = NDArray[np.float32]
-_RELATED = 0.65
+_RELATED = 0.5
 _COMMON = 6_500
 """The vocabulary is in order of frequency; ids below this are everyday words."""
 
@@ -50,7 +50,7 @@ class Lexicon:
         vectors = self._vectors[rows].astype(np.float32)
         cosines = vectors @ self.vector(word) / np.linalg.norm(vectors, axis=1)
         words = list(self._rows)
-        return tuple(words[rows[i]] for i in np.argsort(-cosines)[:4] if cosines[i] > _RELATED)
+        return tuple(words[rows[i]] for i in np.argsort(-cosines)[:8] if cosines[i] > _RELATED)
 
     def _cut(self, word: str) -> tuple[int, ...]:
         return tuple(token.id for token in self._pieces.tokenize(word))[:4]

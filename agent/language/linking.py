@@ -99,7 +99,7 @@ class _Linker:
             yield from (
                 (other, 0.9) for other in others[: 1 + word.endswith("es") + word.endswith("ies")]
             )
-        if len(said) == 1 and len(word) > 3 and word.endswith(_NATIONALITY):
+        if len(said) == 1 and word.endswith(_NATIONALITY) and not self._is_schema_word(last):
             yield from ((other, 0.86) for other in lexicon().relatives(word) if other != word)
 
     def _with_punctuation(self, start: int, end: int, name: str) -> tuple[int, int]:

@@ -61,14 +61,14 @@ class Lesson:
         self.best = self._explanation(view, MAX_RUNS)
         if self.best is None:
             return []
-        catalog, needed = view.space.catalog, self._fit(self.best, view)
-        better, changes = self.best.described(catalog), []
+        _catalog, needed = view.space.catalog, self._fit(self.best, view)
+        better, changes = self.best.described, []
         for _ in range(_RIVALS):
             rival = next(
                 (c for c in self._close(view, better) if self._fit(c, view) < needed), None
             )
             if rival is None or not (
-                made := policy.separate(better, rival.described(catalog), MARGIN, user)
+                made := policy.separate(better, rival.described, MARGIN, user)
             ):
                 break
             changes += made

@@ -97,9 +97,9 @@ class Verdict:
                 "learned. Check that the graph holds it under that name, or just mark the turn "
                 "wrong."
             )
-        changes += self._vouch(lesson.best.described(self._view.space.catalog), changes)
+        changes += self._vouch(lesson.best.described, changes)
         return self._store(
-            "answer", changes, f"It means {lesson.best.said(self._view.space.catalog)}."
+            "answer", changes, f"It means {lesson.best.said}."
         )
 
     def fact(self, id: str) -> Feedback:

@@ -16,7 +16,7 @@ def decompose(state: State, runtime: Runtime[Context]) -> Update:
         plan = candidate.reading.plan
         assert plan is not None
         if state.multi_hop is False:
-            questions = [SubQuestion(1, candidate.said(catalog), plan)]
+            questions = [SubQuestion(1, candidate.said, plan)]
         else:
             questions = decomposition.decompose(plan, catalog, finely=bool(state.multi_hop))
         tasks.append(Task(index, tuple(questions)))

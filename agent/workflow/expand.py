@@ -12,7 +12,7 @@ def expand(state: State, runtime: Runtime[Context]) -> Update:
     assert state.question is not None and view.focus is not None
     parser = parser_for(state.question, view)
     found = candidates(parser, view)
-    observation = f"of {len(found)} found, the likeliest asks {found[0].said(view.space.catalog)}"
+    observation = f"of {len(found)} found, the likeliest asks {found[0].said}"
     shown, whole = len(parser.schema.elements), len(view.focus.whole.schema.elements)
     if shown < whole:
         observation += f" (over the {shown} of the schema's {whole} parts nearest the question)"

@@ -20,8 +20,7 @@ def reinforce(state: State, runtime: Runtime[Context]) -> Update:
     view = context.view
     assert result is not None
     meanings = {
-        each.number: state.candidates[each.number - 1].described(view.space.catalog)
-        for each in result.interpretations
+        each.number: state.candidates[each.number - 1].described for each in result.interpretations
     }
     wins = []
     if state.learn and result.status == "answered":

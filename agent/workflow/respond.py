@@ -51,7 +51,7 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
     warnings += [*_left_out(state.parser, winner.reading, view), *outcome.warnings]
     common["cypher"] = to_cypher(plan, catalog, view.without)
     if outcome.empty:
-        text = found_nothing(winner.said(catalog), branch)
+        text = found_nothing(winner.said, branch)
         return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
     warnings += [
         f"It could also mean {each.text} (reading {each.number})."
@@ -125,7 +125,7 @@ def _interpretations(
     return tuple(
         Interpretation(
             number=index + 1,
-            text=state.candidates[index].said(view.space.catalog),
+            text=state.candidates[index].said,
             probability=round(probabilities[index] / total, 4),
             fate=fate(index),
             answers=branches[index].outcome.names[:5] if index in branches else (),
