@@ -93,8 +93,8 @@ def candidates(
     for reading in readings_of(parser, parses):
         names = tuple((mention, node.key, node.name) for mention, node in reading.names)
         meaning = Meaning(reading.phrase, reading.shape, names, reading.prior)
-        habits = (view.held(b.kind, b.subject, b.object) for b in meaning.beliefs(view.user))
-        habit = max((belief.habit for held in habits for belief in held), default=0.0)
+        wording = meaning.beliefs(view.user)[0]
+        habit = view.snapshot.beliefs.get(wording.key, wording).habit
         meaning = replace(meaning, prior=meaning.prior + habit)
         found.append(Candidate(reading, meaning, view.policy.score(meaning), view.space.catalog))
     return sorted(found, key=lambda candidate: -candidate.score)

@@ -2,7 +2,6 @@
 
 import json
 import threading
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from clew.agent.learning.policy import Policy
 from clew.agent.settings import Settings
 from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
-from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief, Kind
+from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief
 from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Space
@@ -34,11 +33,6 @@ class View:
     refuted: tuple[tuple[str, str, str], ...]
     """The facts that the user called wrong, as start key, type and end key."""
     _outcomes: dict[Plan, Outcome] = field(default_factory=dict)
-
-    def held(self, kind: Kind, subject: str, object: str) -> Iterator[Belief]:
-        """The records of a belief that count for this user."""
-        keys = dict.fromkeys((kind, user, subject, object) for user in (self.user, EVERYONE))
-        return filter(None, map(self.snapshot.beliefs.get, keys))
 
     def own_policy(self) -> Policy:
         """A copy that may be changed."""

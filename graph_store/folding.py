@@ -3,17 +3,23 @@
 import re
 import unicodedata
 
-WORD = re.compile(r"[^\W_]+")
+SIGNS = (
+    "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e\u0eb1-\u0ecd\u0f71-\u0fbc"
+    "\u102b-\u103e\u17b4-\u17d3\u3099\u309a"
+)
+"""Marks that are part of the spelling, unlike an accent: Indic vowel signs, Japanese voicing."""
+_WORD = re.compile(rf"(?:[^\W_]|[{SIGNS}])+")
+_SIGN = re.compile(f"[{SIGNS}]")
+_PLAIN_WORD = re.compile("[a-z0-9]+")
+_STROKED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
+)
 
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, joined by single spaces."""
-    if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text)
-        text = "".join(c for c in decomposed if not unicodedata.combining(c))
-    return " ".join(WORD.findall(text.casefold().translate(_STROKED)))
-
-
-_STROKED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
-)
+    if text.isascii():
+        return " ".join(_PLAIN_WORD.findall(text.lower()))
+    decomposed = unicodedata.normalize("NFKD", text)
+    text = "".join(c for c in decomposed if not unicodedata.combining(c) or _SIGN.match(c))
+    return " ".join(_WORD.findall(text.casefold().translate(_STROKED)))

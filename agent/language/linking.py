@@ -11,12 +11,13 @@ from clew.agent.language.literals import find_literals
 from clew.agent.language.mentions import Question
 from clew.agent.language.sightings import Sighting, Stretch, mentions_of
 from clew.agent.language.spelling import alignments
-from clew.agent.language.words import name_words, split, stem
+from clew.agent.language.words import FUNCTION_WORDS, name_words, split, stem
 from clew.graph_store.names import NameHit
 from clew.graph_store.space import Space
 
 LONGEST_NAME = 16
 """In words. A longer name is still found by its parts."""
+_SHORT_NAME = 3
 MAX_STRETCHES = 10
 _LEAST_QUALITY = 0.66
 _SLACK = 0.13
@@ -77,7 +78,9 @@ class _Linker:
         phrases: dict[str, list[tuple[int, int, float]]] = {}
         for at, start in enumerate(self._spelt):
             said: list[str] = []
-            for last in self._spelt[at : at + LONGEST_NAME]:
+            # Someone who types capitals types them in a long name too; else its parts find it.
+            plain = self._capitals and self._words[start].text.islower()
+            for last in self._spelt[at : at + (_SHORT_NAME if plain else LONGEST_NAME)]:
                 said.append(self._words[last].folded)
                 for phrase, quality in self._forms(said, last):
                     phrases.setdefault(phrase, []).append((start, last + 1, quality))
@@ -89,7 +92,7 @@ class _Linker:
     def _forms(self, said: list[str], last: int) -> Iterator[tuple[str, float]]:
         phrase, word = " ".join(said), said[-1]
         yield phrase, 1.0
-        if len(said) > 3 or not self._words[last].is_content:
+        if len(said) > _SHORT_NAME or said[0] in FUNCTION_WORDS or word in FUNCTION_WORDS:
             return
         if len(said) > 1:
             yield "".join(said), 0.93

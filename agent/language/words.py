@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-from clew.graph_store.folding import fold
+from clew.graph_store.folding import SIGNS, fold
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*|[^\s_]")
+_WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f{SIGNS}])*|[^\s_]")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _STEMMER = EnglishStemmer()
 _STEMMING = threading.Lock()

@@ -61,7 +61,7 @@ class Lesson:
         self.best = self._explanation(view, MAX_RUNS)
         if self.best is None:
             return []
-        _catalog, needed = view.space.catalog, self._fit(self.best, view)
+        needed = self._fit(self.best, view)
         better, changes = self.best.described, []
         for _ in range(_RIVALS):
             rival = next(
@@ -99,8 +99,7 @@ class Lesson:
         """The likeliest reading that fits exactly; failing that, the one that fits best."""
         best, best_fit = None, LEAST_FIT - 1e-9
         for candidate in self._ranked(view):
-            behind = best.meaning.prior - candidate.meaning.prior if best else 0.0
-            if behind > _FAR_FETCHED and not self._complete:
+            if best and not self._complete and _is_far_fetched(candidate.meaning, best.meaning):
                 continue
             runs -= candidate.reading.identity not in self._fits
             if runs < 0 or best_fit == 1:
@@ -116,11 +115,17 @@ class Lesson:
             names = outcome.names if outcome else ()
             self._fits[key] = overlap(names, self._answers)
             if not self._complete and self._answers and self._fits[key] < 1:
-                self._fits[key] = self._part_fit(names, candidate)
+                self._fits[key] = self._part_fit(names)
         return self._fits[key]
 
-    def _part_fit(self, names: Sequence[str], candidate: Candidate) -> float:
-        """Among readings that hold every answer given, few other answers and likelihood count."""
+    def _part_fit(self, names: Sequence[str]) -> float:
+        """Among readings that hold every answer given, the fewer others the better."""
         if not set(map(normal, self._answers)) <= set(map(normal, names)):
             return 0.0
         return LEAST_FIT + 0.4 * overlap(names, self._answers)
+
+
+def _is_far_fetched(meaning: Meaning, best: Meaning) -> bool:
+    """Merely leaving out the named node never is."""
+    one, other = ([title for title in m.shape if title != "other"] for m in (meaning, best))
+    return one != other and best.prior - meaning.prior > _FAR_FETCHED

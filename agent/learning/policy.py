@@ -21,7 +21,7 @@ Vector = dict[str, float]
 EXACT_SHARE = 0.35
 """The part of a wording's weight that counts for its own phrase and no other."""
 _LEAST_LIKENESS = 0.02
-_SHAPES_TRIED = 10
+_SHAPES_TRIED = 12
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Policy:
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         self._wordings: dict[str, dict[Shape, float]] = {}
-        self._names: dict[tuple[str, str], float] = defaultdict(float)
+        self._names: dict[str, dict[str, float]] = {}
         self._postings: dict[str, list[tuple[str, float]]] = defaultdict(list)
         self._pulls: dict[str, Vector] = {}
         self.add(beliefs)
@@ -59,7 +59,9 @@ class Policy:
     def add(self, changes: Iterable[Belief]) -> None:
         for change in changes:
             if change.kind == "name":
-                self._names[change.subject, change.object] += change.weight
+                self._names.setdefault(change.subject, defaultdict(float))[change.object] += (
+                    change.weight
+                )
             elif change.kind == "wording" and change.weight:
                 if change.subject not in self._wordings:
                     for gram, value in _grams(change.subject).items():
@@ -70,7 +72,7 @@ class Policy:
 
     def score(self, meaning: Meaning) -> float:
         pull = self._pull(meaning.phrase)
-        names = sum(self._names.get((mention, key), 0.0) for mention, key, _ in meaning.names)
+        names = sum(self._name(mention, key) for mention, key, _ in meaning.names)
         return meaning.prior + names + (_dot(_parts(meaning.shape), pull) if pull else 0.0)
 
     def shapes(self, phrases: Iterable[str]) -> list[Shape]:
@@ -110,6 +112,11 @@ class Policy:
         changes = [replace(u, weight=round(u.weight * step, 4)) for u in units if u.weight]
         self.add(changes)
         return changes
+
+    def _name(self, mention: str, key: str) -> float:
+        """Measured from the mention's favourite, so that it only chooses between namesakes."""
+        weights = self._names.get(mention, {})
+        return weights.get(key, 0.0) - max([0.0, *weights.values()])
 
     def _neighbours(self, phrase: str) -> dict[str, float]:
         cosines: dict[str, float] = defaultdict(float)

@@ -98,9 +98,7 @@ class Verdict:
                 "wrong."
             )
         changes += self._vouch(lesson.best.described, changes)
-        return self._store(
-            "answer", changes, f"It means {lesson.best.said}."
-        )
+        return self._store("answer", changes, f"It means {lesson.best.said}.")
 
     def fact(self, id: str) -> Feedback:
         facts = [fact for fact in self._memo.facts if fact.short_id == id]

@@ -45,13 +45,11 @@ def next_to_explore(
     branches: Sequence[Branch],
     settings: Settings,
 ) -> tuple[int, ...]:
-    """The readings above the floor, and any that could still overtake the leaders."""
+    """The readings above the floor; if there are none, the best one while it could still lead."""
     done = {branch.index for branch in branches}
     probabilities = standing.probabilities
-    floor = min(settings.beam_floor, standing.share)
-    waiting = [
-        index
-        for index in sorted(range(len(candidates)), key=lambda index: -probabilities[index])
-        if candidates[index].reading.plan and index not in done and probabilities[index] >= floor
-    ]
-    return tuple(waiting[: min(settings.beam_width, settings.max_branches - len(done))])
+    waiting = [i for i, each in enumerate(candidates) if each.reading.plan and i not in done]
+    waiting.sort(key=lambda index: -probabilities[index])
+    worthy = [index for index in waiting if probabilities[index] >= settings.beam_floor]
+    worthy = worthy or [index for index in waiting[:1] if probabilities[index] > standing.share]
+    return tuple(worthy[: min(settings.beam_width, settings.max_branches - len(done))])

@@ -1,7 +1,10 @@
 """Why a question has no answer: what was not found or not understood, and what can be asked."""
 
+from collections.abc import Sequence
+
 from rapidfuzz import fuzz
 
+from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
 from clew.agent.language.mentions import Mention
 from clew.agent.language.parser import Parser
@@ -16,6 +19,7 @@ EMPTY_SPACE = (
     "This space holds no graph yet. Load one with `clew load FILE`, adopt the one in your "
     "database with `clew attach`, or see an example with `clew demo`."
 )
+_REJECTED = 1.0
 _NEAR = 62
 _LISTED = 12
 
@@ -27,14 +31,23 @@ def found_nothing(said: str, branch: Branch) -> str:
     return f"{text} The trail ends at {empty.question.text}." if empty else text
 
 
-def too_far(view: View) -> str:
-    return (
-        f"That seems to take more than {view.settings.max_hops} hops, which is as far as I may "
-        "walk. Ask it in parts, or raise CLEW_MAX_HOPS."
-    )
+def refusal(parser: Parser, candidates: Sequence[Candidate], winner: Candidate, view: View) -> str:
+    """Why the reading that has no plan won."""
+    if winner.reading.too_far:
+        return (
+            f"That seems to take more than {view.settings.max_hops} hops, which is as far as I "
+            "may walk. Ask it in parts, or raise CLEW_MAX_HOPS."
+        )
+    untaught = max(candidates, key=lambda candidate: candidate.meaning.prior)
+    if untaught.reading.plan and untaught.score < untaught.meaning.prior - _REJECTED:
+        return (
+            f"I was told that this does not mean {untaught.said}, and I have no better reading. "
+            "Give the right answer as feedback, or undo that with `clew learned`."
+        )
+    return _not_understood(parser, view)
 
 
-def not_understood(parser: Parser, view: View) -> str:
+def _not_understood(parser: Parser, view: View) -> str:
     question = parser.question
     linked = {i for m in question.mentions if m.sure or not m.nodes for i in range(m.start, m.end)}
     linked |= {i for m in question.mentions if m.quality > 0.9 for i in range(m.start, m.end)}

@@ -15,7 +15,7 @@ from clew.agent.workflow.confidence import calibrated
 from clew.agent.workflow.grounding import answer_of, grounds
 from clew.agent.workflow.novelty import newest_first
 from clew.agent.workflow.portrait import is_portrait, portrait
-from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, not_understood, too_far
+from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, refusal
 from clew.agent.workflow.state import Branch, Context, Standing, State, Update
 from clew.cypher.compiler import to_cypher
 from clew.cypher.describe.english import listed
@@ -45,7 +45,7 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         "confidence": round(calibrated(standing.share, winner), 3),
     }
     if plan is None or branch is None:
-        text = too_far(view) if winner.reading.too_far else not_understood(state.parser, view)
+        text = refusal(state.parser, state.candidates, winner, view)
         return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
     outcome, catalog = branch.outcome, view.space.catalog
     warnings += [*_left_out(state.parser, winner.reading, view), *outcome.warnings]
@@ -54,7 +54,8 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
         text = found_nothing(winner.said, branch)
         return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
     warnings += [
-        f"It could also mean {each.text} (reading {each.number})."
+        f"It could also mean {each.text} (reading {each.number}, "
+        f"which gives {each.answers[0]}{' and more' * (len(each.answers) > 1)})."
         for each in interpretations
         if each.fate == "outscored" and each.answers and each.probability >= CLOSE_RIVAL
     ]

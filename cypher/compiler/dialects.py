@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clew.cypher.catalog import Catalog
+from clew.cypher.catalog import KEY_PROPERTY, Catalog
 from clew.cypher.compiler.syntax import PlanError, all_of, any_of
 from clew.cypher.earlier import Earlier
 from clew.cypher.labels import LOADED, OWN, SPACE_RECORDS, UNLABELLED
@@ -161,9 +161,14 @@ class Literal(Dialect):
                 self.property(variable, name),
             )
             groups.setdefault(key, []).append(value)
-        return any_of(
+        told = any_of(
             [all_of([*key[:-1], _one_of(key[-1], found)]) for key, found in groups.items()]
         )
+        if not self.catalog.marker or all(KEY_PROPERTY in dict(node.identity) for node in nodes):
+            return told
+        # Names are for the reader; in a loaded space it is the key that has an index.
+        keys: list[object] = [*dict.fromkeys(node.key for node in nodes)]
+        return all_of([told, _one_of(self.property(variable, KEY_PROPERTY), keys)])
 
 
 class Parameterised(Dialect):

@@ -361,7 +361,7 @@ def _property(property: Property) -> str:
     first, *rest = name.split() or [name]
     if property.kind == "date" and is_past(first) and rest in ([], ["at"], ["on"]):
         return f"{first} date"
-    return name
+    return f"{name} value" if property.kind == "number" and is_past(first) and not rest else name
 
 
 def _name(node: Node) -> str:
