@@ -53,13 +53,14 @@ class Reading:
 
 def readings_of(parser: Parser, parses: Iterable[Parse]) -> list[Reading]:
     readings: dict[object, Reading] = {}
+    doubts = _doubts(parser)
     for parse in parses:
-        for reading in _variants(parser, parse):
+        for reading in _variants(parser, parse, doubts):
             readings.setdefault(reading.identity, reading)
     return list(readings.values())
 
 
-def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
+def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterator[Reading]:
     question = parser.question
     cost = -SHARPNESS * parse.log_probability
     cost = min(cost, _KNEE) + _TAIL * max(cost - _KNEE, 0)
@@ -68,7 +69,7 @@ def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
         cost += _TOO_FAR if parse.plan else _REFUSAL
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
-    left_out, unexplained = _unexplained(parser, parse)
+    left_out, unexplained = _unexplained(question, parse, doubts)
     named = [mention for mention in parse.used if mention.nodes]
     values = [mention.quality for mention in parse.used if not mention.nodes]
     options = [((m.nodes[0], m.quality), *m.namesakes) for m in named]
@@ -91,19 +92,23 @@ def _variants(parser: Parser, parse: Parse) -> Iterator[Reading]:
         )
 
 
-def _unexplained(parser: Parser, parse: Parse) -> tuple[float, tuple[str, ...]]:
-    """The cost of what the parse leaves out, and its words."""
-    question = parser.question
-    taken = {index for m in parse.used for index in range(m.start, m.end)}.union(parse.quoted)
-    doubts = {
-        index: float(parser.tags[index, Tag.NAME] + parser.tags[index, Tag.UNKNOWN])
-        for index, word in enumerate(question.words)
-        if word.is_content
-    }
+def _doubts(parser: Parser) -> dict[int, float]:
+    """For each word, how likely it is to be a name or a condition that a plan must take up."""
+    question, tagged = parser.question, (parser.tags[:, Tag.NAME] + parser.tags[:, Tag.UNKNOWN])
+    doubts = [float(p) * word.is_content for p, word in zip(tagged, question.words, strict=True)]
     for mention in question.mentions:
         for index in range(mention.start, mention.end):
-            doubts[index] = max(doubts.get(index, 0.0), _telling(mention))
-    doubts = {i: doubts[i] for i in sorted(doubts) if i not in taken.union(further_words(parser))}
+            doubts[index] = max(doubts[index], _telling(mention))
+    further = further_words(parser)
+    return {index: doubt for index, doubt in enumerate(doubts) if index not in further}
+
+
+def _unexplained(
+    question: Question, parse: Parse, doubts: dict[int, float]
+) -> tuple[float, tuple[str, ...]]:
+    """The cost of what the parse leaves out, and its words."""
+    taken = {index for m in parse.used for index in range(m.start, m.end)}.union(parse.quoted)
+    doubts = {index: doubt for index, doubt in doubts.items() if index not in taken}
     stretches = runs([index for index, doubt in doubts.items() if doubt > 0.5])
     worst = max(doubts.values(), default=0.0)
     cost = min(-SHARPNESS * math.log(max(1 - worst, 1e-6)), _UNUSED_NAME)
@@ -120,7 +125,7 @@ def _telling(mention: Mention) -> float:
 
 def further_words(parser: Parser) -> list[int]:
     """The words that ask for a second thing."""
-    return [index for index, tags in enumerate(parser.tags) if tags[Tag.FURTHER :].sum() > 0.5]
+    return [index for index, p in enumerate(parser.tags[:, Tag.FURTHER].tolist()) if p > 0.5]
 
 
 def runs(indexes: Iterable[int]) -> list[tuple[int, int]]:

@@ -87,6 +87,9 @@ class Schema:
             if start == end:
                 self.hops[start].append(Hop(index, "both", end))
             self._add_properties(index, pattern.properties, ())
+        types = [pattern.type for pattern in catalog.patterns]
+        self.is_polymorphic = len(set(types)) < len(types)
+        """Whether any type joins more than one pair of labels."""
         self.distances = [self._distances_from(label) for label in self.hops]
 
     def _add_properties(

@@ -38,6 +38,8 @@ def widened(plan: Plan, schema: Schema, said: Collection[str]) -> Plan:
         where = tuple(clause(each, old.label) for each in old.where)
         return replace(old, label=None if is_open and several else old.label, where=where)
 
+    if not schema.is_polymorphic:
+        return plan
     subject = match(plan.subject, [])
     if plan.group_by or (plan.measure and (plan.measure.property or plan.measure.steps)):
         subject = replace(subject, label=plan.subject.label)
