@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _BOUNDARY = re.compile(r"(?<=[^\W_A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
@@ -21,6 +22,7 @@ _VERBS = {forms[0]: forms for forms in map(str.split, _IRREGULAR.split(","))}
 _BY_PAST_FORM = {form: forms for forms in _VERBS.values() for form in forms[1:]}
 
 
+@lru_cache(maxsize=4096)
 def words(identifier: str) -> str:
     """`unitPrice`, `UNIT_PRICE` and `unit-price` are all "unit price"."""
     spaced = re.sub(r"[_\-\s]+", " ", _BOUNDARY.sub(" ", identifier))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import lru_cache
 
 from clew.cypher.catalog import Catalog, Pattern
 from clew.cypher.describe.english import words
@@ -29,13 +30,11 @@ class Schema:
         return words(label)
 
     def relation(self, step: Step) -> Relation:
-        return relation(step.type, self._nouns | {words(step.target.label or "")})
+        return relation(step.type, self._nouns_for(step))
 
     def has_lookalike(self, step: Step) -> bool:
         """Whether another type would be said in the same words."""
-        same = replace(self.relation(step), inverted=False)
-        others = (replace(step, type=type) for type in self._patterns if type != step.type)
-        return any(replace(self.relation(other), inverted=False) == same for other in others)
+        return _has_lookalike(step.type, tuple(self._patterns), self._nouns_for(step))
 
     def implies(self, type: str, direction: Direction, label: str | None) -> bool:
         """Whether all that the type leads to, in this direction, has the label."""
@@ -56,3 +55,13 @@ class Schema:
         """Whether a node that has this relationship usually has more than one."""
         patterns = self._patterns.get(type, ())
         return sum(p.count for p in patterns) > _ABOUT_ONE * sum(p.starts for p in patterns)
+
+    def _nouns_for(self, step: Step) -> frozenset[str]:
+        return self._nouns | {words(step.target.label or "")}
+
+
+@lru_cache(maxsize=1024)
+def _has_lookalike(type: str, types: tuple[str, ...], nouns: frozenset[str]) -> bool:
+    same = replace(relation(type, nouns), inverted=False)
+    others = (relation(other, nouns) for other in types if other != type)
+    return any(replace(other, inverted=False) == same for other in others)
