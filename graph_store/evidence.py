@@ -51,7 +51,7 @@ def evidence(
     `known` maps parts of the plan to the nodes that sub-questions found for them
     (`Solution.known`), which saves working those out again.
     """
-    tracer = Tracer(space, known or {}, without)
+    tracer = Tracer(space, known or {}, without, {plan.subject: outcome.witnesses})
     answers: list[tuple[str, Node | None, Grounds]]
     if plan.kind in ("path", "flow"):
         paths = outcome.samples[0][:limit] if outcome.samples else ()
@@ -63,20 +63,25 @@ def evidence(
     else:
         sampled = tracer.values(plan, outcome.samples[:limit])
         answers = [(name, None, each) for name, each in zip(outcome.names, sampled, strict=False)]
-    return _trails(space, answers, [*outcome.nodes[:limit], *tracer.given])
+    return _trails(space, answers, [*outcome.nodes[:limit], *tracer.given], tracer.bare)
 
 
 def _trails(
-    space: Space, answers: Sequence[tuple[str, Node | None, Grounds]], at_hand: Iterable[Node]
+    space: Space,
+    answers: Sequence[tuple[str, Node | None, Grounds]],
+    at_hand: Iterable[Node],
+    bare: Mapping[str, tuple[str, str, str, object]],
 ) -> list[Trail]:
     whole = Grounds()
     for _, _, grounds in answers:
         whole.add(grounds)
     row: dict[str, Any] = {"relationships": [], "reads": []}
-    if whole.relationships or whole.reads:
-        wanted = {"relationships": [*set(whole.relationships)], "reads": [*set(whole.reads)]}
+    unread = set(whole.relationships) - bare.keys()
+    if unread or whole.reads:
+        wanted = {"relationships": [*unread], "reads": [*set(whole.reads)]}
         query = statement("evidence.details")
         [row] = space.domain.read(query, {"p": wanted}, timeout=TIMEOUT_SECONDS)
+    row["relationships"] += [(id, *link) for id, link in bare.items()]
 
     lookup = space.nodes
     nodes = {node.element_id: node for node in at_hand}

@@ -1,6 +1,6 @@
 """Why nodes belong to a match, found by walking the plan from the answers back to what is named.
 
-Each step of the plan costs one query, for all the answers together.
+A step costs one query for all the answers together, or none where running it left witnesses.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from typing import Any
 
 from clew.cypher.compiler import Without, to_samples
 from clew.cypher.describe import heading
+from clew.cypher.earlier import Earlier, Witnesses
 from clew.cypher.plan import AnyOf, Clause, Match, Measure, Node, Not, Plan, Step, Test
 from clew.graph_store.running import SHOWN, TIMEOUT_SECONDS, Ids, run
 from clew.graph_store.space import Space
@@ -35,10 +36,21 @@ class Grounds:
 
 
 class Tracer:
-    def __init__(self, space: Space, known: Mapping[Match, Match], without: Without) -> None:
+    def __init__(
+        self,
+        space: Space,
+        known: Mapping[Match, Match],
+        without: Without,
+        witnesses: Mapping[Match, Witnesses],
+    ) -> None:
         self._space = space
         self._known = known
         self._without = without
+        self._witnesses = dict(witnesses) | {
+            part: found.witnesses for part, found in known.items() if isinstance(found, Earlier)
+        }
+        self.bare: dict[str, tuple[str, str, str, object]] = {}
+        """The start, type, end and properties of the witnesses that came with all of those."""
         self.given: list[Node] = []
         """The nodes that the plan or its sub-questions supplied, so far as the walk met them."""
 
@@ -86,8 +98,12 @@ class Tracer:
         found = {id: Grounds() for id in ids}
         if found:
             self.given += self._known.get(match, match).nodes or ()
+            witnesses = self._witnesses.get(match, {})
             for clause in match.where:
-                _merge(found, self._clause(clause, list(found), match.label))
+                if isinstance(clause, Step) and found.keys() <= witnesses.keys():
+                    _merge(found, self._witnessed(clause, list(found), witnesses))
+                else:
+                    _merge(found, self._clause(clause, list(found), match.label))
             if rank := match.rank:
                 measure = rank.measure
                 if measure.function == "value" and measure.steps:
@@ -122,7 +138,20 @@ class Tracer:
         measure = Measure("count", (step,))
         samples = self._samples(measure, ids, label, count=1, valued=False)
         paths = {id: tuple(trails[0]) for id, _, trails in samples if trails}
-        along = self._along(measure, list(paths.values()), inward=True)
+        return self._inward(step, paths)
+
+    def _witnessed(self, step: Step, ids: list[str], witnesses: Witnesses) -> dict[str, Grounds]:
+        paths: dict[str, Ids] = {}
+        for id in ids:
+            relationship, other, starts, properties = witnesses[id]
+            paths[id] = id, relationship, other
+            if properties is not None:
+                start, end = (id, other) if starts else (other, id)
+                self.bare[relationship] = start, step.type, end, properties
+        return self._inward(step, paths)
+
+    def _inward(self, step: Step, paths: Mapping[str, Ids]) -> dict[str, Grounds]:
+        along = self._along(Measure("count", (step,)), list(paths.values()), inward=True)
         return {id: along[path] for id, path in paths.items()}
 
     def _measure(

@@ -17,6 +17,7 @@ from clew.cypher.compiler import (
     to_statement,
 )
 from clew.cypher.describe import heading, words
+from clew.cypher.earlier import Witnesses
 from clew.cypher.plan import Measure, Node, Plan, Scalar
 from clew.graph_store.profile import as_text
 from clew.graph_store.space import Space
@@ -26,7 +27,7 @@ TIMEOUT_SECONDS = 30.0
 SHOWN = 3
 """How many paths, or how many of the nodes that were counted, an outcome keeps."""
 
-_SUPPORT, _SCORE, _VALUES = 4, 5, 6
+_SUPPORT, _SCORE, _VALUES, _WITNESS = 4, 5, 6, 7
 
 Ids = tuple[str, ...]
 """The element ids along a path: node, relationship, node and so on."""
@@ -35,7 +36,8 @@ Ids = tuple[str, ...]
 @dataclass(frozen=True)
 class Outcome:
     nodes: tuple[Node, ...] = ()
-    """Best first: by the rank's measure, then by support, then by name. For a path, its stops."""
+    """Best first: by the rank's measure, then by support, then by name. For a table, in the order
+    of its rows; for a path, its stops."""
     values: tuple[Scalar, ...] = ()
     """The answers of every plan but a `list`: values, 'yes' or 'no', a group's key, names."""
     columns: tuple[str, ...] = ()
@@ -51,6 +53,8 @@ class Outcome:
     """How many paths led to a node that another had reached."""
     samples: tuple[tuple[Ids, ...], ...] = field(default=(), compare=False, repr=False)
     """For each of `values`, a few paths that start at subject nodes. Evidence grows from these."""
+    witnesses: Witnesses = field(default_factory=dict, compare=False, repr=False)
+    """Those of the subject nodes that came back. They spare evidence a query."""
 
     @property
     def empty(self) -> bool:
@@ -110,6 +114,7 @@ def _count(plan: Plan, row: dict[str, Any]) -> Outcome:
         matched=matched,
         duplicates=row["paths"] - matched,
         samples=(tuple((item[0],) for item in row["items"]),),
+        witnesses=_witnesses(row),
     )
 
 
@@ -121,25 +126,32 @@ def _nodes(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
         for _, tied in groupby(inside, key=itemgetter(_SUPPORT, _SCORE))
         for item in sorted(tied, key=lambda item: (by_id[item[0]].name, by_id[item[0]].key))
     ]
-    nodes = tuple(by_id[item[0]] for item in items)
     columns: tuple[str, ...] = ()
     rows: list[tuple[str, Scalar | None]] = []
     if plan.kind == "each" and plan.measure:
         columns = (words(plan.subject.label or "name"), heading(plan.measure))
-        for node, item in zip(nodes, items, strict=True):
+        for item in items:
             cells = dict.fromkeys(_cells(item[_VALUES])) or [None]
-            rows += [(node.name, cell) for cell in sorted(cells, key=str)]
+            rows += [(item[0], cell) for cell in sorted(cells, key=str)]
         if plan.subject.rank is None:
             rows.sort(key=lambda row: -row[1] if isinstance(row[1], int | float) else float("inf"))
+            item_of = {item[0]: item for item in items}
+            items = [item_of[id] for id in dict.fromkeys(id for id, _ in rows)]
+    nodes = tuple(by_id[item[0]] for item in items)
     return Outcome(
         nodes=nodes,
         values=tuple(node.name for node in nodes) if columns else (),
         columns=columns,
-        rows=tuple(rows),
+        rows=tuple((by_id[id].name, cell) for id, cell in rows),
         support=tuple(item[_SUPPORT] for item in items),
         duplicates=row["paths"] - row["matched"],
+        witnesses=_witnesses(row),
         **_size(row),
     )
+
+
+def _witnesses(row: dict[str, Any]) -> Witnesses:
+    return {item[0]: tuple(item[_WITNESS:]) for item in row["items"] if len(item) > _WITNESS}
 
 
 def _values(plan: Plan, row: dict[str, Any]) -> Outcome:

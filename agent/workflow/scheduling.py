@@ -183,7 +183,13 @@ def _handed(hop: Hop) -> Earlier:
     assert hop.outcome is not None
     nodes = hop.outcome.nodes
     support = hop.outcome.support or (1,) * len(nodes)
-    return Earlier(hop.question.plan.subject.label, nodes, number=hop.question.id, support=support)
+    return Earlier(
+        hop.question.plan.subject.label,
+        nodes,
+        number=hop.question.id,
+        support=support,
+        witnesses=hop.outcome.witnesses,
+    )
 
 
 def _cycles(stuck: Sequence[SubQuestion]) -> list[Hop]:

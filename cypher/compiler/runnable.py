@@ -7,14 +7,14 @@
 | `paths` | for nodes, how many paths led to them all |
 | `items` | the results, best first |
 
-An item is `[*projection, paths, rank score, values]` for a node, `[value, trails]` for a measure,
-`[key, value, trails]` for a group, and a trail for a path. A trail is the element ids along a
-path: node, relationship, node and so on.
+An item is `[*projection, paths, rank score, values, *witness]` for a node, `[value, trails]` for a
+measure, `[key, value, trails]` for a group, and a trail for a path. A trail is the element ids
+along a path: node, relationship, node and so on. A witness is as in `Witnesses`, or is absent.
 """
 
 from dataclasses import dataclass
 
-from clew.cypher.catalog import Catalog
+from clew.cypher.catalog import KEY_PROPERTY, Catalog
 from clew.cypher.compiler.dialects import Parameterised, Statement, Without
 from clew.cypher.compiler.paths import MAX_PATH_LENGTH, shortest
 from clew.cypher.compiler.sets import Rows, Sets
@@ -63,7 +63,7 @@ def to_statement(
 
 
 def _nodes(sets: Sets, plan: Plan, cap: str, projection: Projection) -> list[str]:
-    rows, rank = sets.rows(plan.subject), plan.subject.rank
+    rows, rank = sets.rows(plan.subject, witnessed=True), plan.subject.rank
     values = None
     if plan.kind == "each":
         values = sets.measures.values(measure_of(plan), rows.node, plan.subject.label)
@@ -71,14 +71,24 @@ def _nodes(sets: Sets, plan: Plan, cap: str, projection: Projection) -> list[str
     scored = f", {rows.score}" if rank else ""
     measured = f", {values} AS measured" if values else ""
     own = f"support, {rows.score or 'null'}, {'measured' if values else 'null'}"
+    carried = f", {rows.witness}" if rows.witness else ""
+    rest = f"[x[1], x[2], x[3], {_witness('x[4]', 'x[0]')}]" if rows.witness else "x[1..]"
     return [
         *rows.lines,
-        f"WITH {rows.node}, {rows.paths} AS support{scored}{measured}",
+        f"WITH {rows.node}, {rows.paths} AS support{scored}{measured}{carried}",
         f"ORDER BY {best}support DESC, {rows.node}",
-        f"WITH collect([{rows.node}, {own}]) AS found, sum(support) AS paths",
+        f"WITH collect([{rows.node}, {own}{carried}]) AS found, sum(support) AS paths",
         "RETURN size(found) AS matched, size(found) AS total, paths,",
-        f"  [x IN found[..{cap}] | [{_projected(sets, 'x[0]', projection)}] + x[1..]] AS items",
+        f"  [x IN found[..{cap}] | [{_projected(sets, 'x[0]', projection)}] + {rest}] AS items",
     ]
+
+
+def _witness(edge: str, node: str) -> str:
+    starts = f"startNode({edge}) = {node}"
+    other = f"CASE WHEN {starts} THEN endNode({edge}) ELSE startNode({edge}) END"
+    is_bare = f"all(name IN keys({edge}) WHERE name = '{KEY_PROPERTY}')"
+    properties = f"CASE WHEN {is_bare} THEN properties({edge}) END"
+    return f"elementId({edge}), elementId({other}), {starts}, {properties}"
 
 
 def _projected(sets: Sets, node: str, projection: Projection) -> str:

@@ -26,6 +26,8 @@ class Rows:
     """The node's value by the rank's measure."""
     conditions: tuple[str, ...] = ()
     """What remains to go into a WHERE after `lines`."""
+    witness: str | None = None
+    """One of the relationships that led to the node."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,18 @@ class Sets:
         self._constants: dict[Hashable, str] = {}
         self._preamble: list[str] = []
 
-    def rows(self, match: Match) -> Rows:
-        """Start at what is named and go outward. Only if nothing is, read a whole label."""
+    def rows(self, match: Match, witnessed: bool = False) -> Rows:
+        """Start at what is named and go outward. Only if nothing is, read a whole label.
+
+        `witnessed` asks for a witness, which there is where the match's only step leads the way.
+        """
         leading = self._leading(match)
         if isinstance(match, Earlier) and match.nodes is None:
             raise PlanError(f"The answers to sub-question {match.number} are not known yet.")
-        if leading:
+        steps = [clause for clause in match.where if isinstance(clause, Step)]
+        if witnessed and len(steps) == 1 and leading == steps and not match.rank:
+            rows = self._outward(steps[0], match.label, witnessed=True)
+        elif leading:
             rows = self._combined(leading, match.label, required=len(leading))
         else:
             node = self.dialect.node_variable(match.label)
@@ -59,7 +67,7 @@ class Sets:
                 rows = Rows(start.lines, node, start.paths, conditions=start.conditions)
         rest = replace(match, where=tuple(c for c in match.where if c not in leading))
         conditions = [*rows.conditions, *self._filters(rest, rows.node)]
-        rows = Rows((*rows.lines, *where(conditions)), rows.node, rows.paths)
+        rows = Rows((*rows.lines, *where(conditions)), rows.node, rows.paths, witness=rows.witness)
         return self._ranked(rows, match.rank, match.label) if match.rank else rows
 
     def hop(self, step: Step, node: str, label: str | None) -> Hop:
@@ -153,7 +161,7 @@ class Sets:
         union = Rows((self.call(lines[1:]),), node, paths)
         return self._distinct(union, met=required)
 
-    def _outward(self, clause: Clause, label: str | None) -> Rows:
+    def _outward(self, clause: Clause, label: str | None, witnessed: bool = False) -> Rows:
         if isinstance(clause, AnyOf):
             return self._combined(clause.clauses, label, required=1)
         assert isinstance(clause, Step)
@@ -167,7 +175,8 @@ class Sets:
             f"MATCH ({source.node}){arrow(written, link.text)}({end.text})",
             *where([*link.conditions, *pointed, *self._edge_tests(clause, edge, source.node)]),
         )
-        return self._distinct(Rows(lines, node, source.paths, conditions=end.conditions))
+        reached = Rows(lines, node, source.paths, conditions=end.conditions)
+        return self._distinct(replace(reached, witness=edge) if witnessed else reached)
 
     def _distinct(self, rows: Rows, met: int = 1) -> Rows:
         """One row for each node, or with `met` for each that has that many rows."""
@@ -175,12 +184,16 @@ class Sets:
         if self.dialect.counts_paths:
             paths = self.dialect.fresh("paths")
             totals.append(f"sum({rows.paths}) AS {paths}")
+        witness = rows.witness and self.dialect.fresh("witness")
+        if witness:
+            totals.append(f"max({rows.witness}) AS {witness}")
         if met > 1:
             branches = self.dialect.fresh("branches")
             totals.append(f"count(*) AS {branches}")
             conditions = (f"{branches} = {met}", *conditions)
         kept = ", ".join([rows.node, *totals]) if totals else f"DISTINCT {rows.node}"
-        return Rows((*rows.lines, f"WITH {kept}"), rows.node, paths, conditions=conditions)
+        lines = (*rows.lines, f"WITH {kept}")
+        return Rows(lines, rows.node, paths, conditions=conditions, witness=witness)
 
     def _ranked(self, rows: Rows, rank: Rank, label: str | None) -> Rows:
         if rank.count < 1:

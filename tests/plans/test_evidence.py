@@ -48,7 +48,7 @@ def test_a_chain_runs_from_the_named_node_to_the_answer(vineyards: Space, named:
     assert found[1].facts[-1].properties == {"points": 95}
     assert len({fact.key for fact in found[1].facts}) == 3
     assert found == trails(vineyards, plan)
-    assert tally.queries == 4
+    assert tally.queries == 1
 
 
 def test_every_branch_of_an_intersection_is_shown(vineyards: Space, named: Named) -> None:
@@ -93,6 +93,23 @@ def test_a_value_shows_the_node_that_holds_it(vineyards: Space, named: Named) ->
         ("35", ["Casa Alta MAKES Old Vine"], [("Old Vine", "price", 35)]),
     ]
     assert trails(vineyards, Plan("measure", wines, replace(PRICE, function="max"))) == found[1:]
+
+
+def test_a_table_shows_the_evidence_of_its_top_rows(vineyards: Space) -> None:
+    plan = Plan("each", Match("Wine"), PRICE)
+    outcome = run(vineyards, plan)
+    found = evidence(vineyards, plan, outcome, limit=2)
+    assert [trail.answer for trail in found] == [name for name, _ in outcome.rows[:2]]
+    assert values(found[0]) == [("Old Vine", "price", 35)]
+
+
+def test_a_step_without_properties_takes_no_query(vineyards: Space, named: Named) -> None:
+    plan = Plan("list", made_by(named("Monte Sol")))
+    outcome = run(vineyards, plan)
+    with counting() as tally:
+        found = evidence(vineyards, plan, outcome)
+    assert tally.queries == 0
+    assert found == evidence(vineyards, plan, replace(outcome, witnesses={}))
 
 
 def test_a_count_shows_a_sample_of_what_it_counted(vineyards: Space, named: Named) -> None:
