@@ -4,15 +4,13 @@ Every command's module is imported to build the help, so each imports what is sl
 the function that needs it.
 """
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
 
 import typer
 
-from clew.agent.interfaces.cli import terminal
+from clew.agent.interfaces.cli import startup, terminal
 from clew.agent.interfaces.cli.app import build
 from clew.agent.interfaces.cli.session import exit_status
 from clew.graph_store.errors import ClewError
@@ -23,7 +21,8 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit status."""
     if arguments is None:
-        _spare_the_collector()
+        startup.spare_the_collector()
+        startup.trim_imports()
     terminal.prepare()
     try:
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
@@ -37,12 +36,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         terminal.progress.clear()
     return status
-
-
-def _spare_the_collector() -> None:
-    """Most of a command's objects come from imports and live to its end: scanning them is waste."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from clew.agent.interfaces.cli import terminal
+from clew.agent.interfaces.cli import startup, terminal
 from clew.agent.interfaces.cli.session import (
     NO_GRAPH,
     Json,
@@ -52,7 +52,9 @@ def ask(
         from clew.agent.interfaces.cli.commands.batch import answer_all
 
         raise typer.Exit(answer_all(context, batch, conversation, not no_learn, multi_hop))
-    result = open_agent(context).ask(
+    agent = open_agent(context)
+    startup.load_model_meanwhile()
+    result = agent.ask(
         " ".join(text or ()), conversation=conversation, learn=not no_learn, multi_hop=multi_hop
     )
     if as_json:
