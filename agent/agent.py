@@ -153,6 +153,12 @@ class Agent:
 
         return suggestions(self._knowledge.view(self.settings.user), count)
 
+    def warm_up(self) -> None:
+        """Have Neo4j plan the commonest queries on a small graph now, not at their first use."""
+        from clew.graph_store.rehearsing import rehearse
+
+        rehearse(self._knowledge.space, self._progress)
+
     def load(
         self, *paths: str | Path, replace: bool = False, allow_shared: bool = False
     ) -> LoadReport:

@@ -144,7 +144,7 @@ def test_a_large_graph_gets_its_types_labels_and_properties_written_out() -> Non
 def test_the_cypher_for_people_is_plain(vineyards: Space, named: Named) -> None:
     assert to_cypher(Plan("list", tasters_of(named("Casa Alta"))), vineyards.catalog) == (
         "MATCH (winery1:Clew_plan_vineyards&Winery)\n"
-        "WHERE winery1.name = 'Casa Alta'\n"
+        "WHERE winery1.name = 'Casa Alta' AND winery1.clew_key = 'Casa Alta'\n"
         "MATCH (winery1)-[r2:MAKES]->(wine3:Clew_plan_vineyards&Wine)\n"
         "WITH DISTINCT wine3\n"
         "MATCH (wine3)<-[r4:SCORED]-(taster5:Clew_plan_vineyards&Taster)\n"

@@ -39,6 +39,8 @@ def load(
 
     agent = open_agent(context)
     report = agent.load(*paths, replace=replace, allow_shared=allow_shared)
+    if report.changed:
+        agent.warm_up()
     if as_json:
         terminal.write_json(report)
         return
@@ -93,6 +95,7 @@ def attach(
         exclude_properties=exclude_property or (),
         reset=reset,
     )
+    agent.warm_up()
     if as_json:
         terminal.write_json(report)
         return
