@@ -164,6 +164,10 @@ def main(options: argparse.Namespace) -> None:
     batches, held_out = iter(loader), held_out_batches(corpus[::20])
     network = load(options.start, options.resume).to(device)
     average = copy.deepcopy(network)
+    if options.frozen:
+        network.encoder.hints.requires_grad_(False)
+        network.encoder.pretrained.requires_grad_(False)
+        network.encoder.pretrained.layers[options.frozen :].requires_grad_(True)
     pretrained = list(network.encoder.pretrained.parameters())
     fresh = [p for p in network.parameters() if all(p is not q for q in pretrained)]
     rates = (options.pretrained_rate, options.rate)
@@ -213,6 +217,7 @@ if __name__ == "__main__":
     parser.add_argument("out", type=Path)
     parser.add_argument("--name", default="parser")
     parser.add_argument("--resume", help="weights to go on from, as OUT/NAME")
+    parser.add_argument("--frozen", type=int, help="pretrained layers to keep as they are")
     defaults = {
         "seconds": 480,
         "batch": 160,

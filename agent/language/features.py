@@ -90,6 +90,11 @@ class SchemaFeatures:
         np.fill_diagonal(self.ties, Tie.SAME)
         named = [[w for w in e.words if w not in FUNCTION_WORDS] or [*e.words] for e in elements]
         flat = [word for words in named for word in words]
+        singles = [(stem(w[0]), e) for w, e in zip(named, elements, strict=True) if len(w) == 1]
+        self.single_stems = frozenset(each for each, _ in singles)
+        """Of the elements that one word names."""
+        self.general_stems = frozenset(each for each, element in singles if not element.prop)
+        """Of those that are labels or types, which have narrower kinds."""
         self._starts = np.cumsum([0, *map(len, named[:-1])])
         self._sizes = np.array([len(words) for words in named], np.float32)
         self._stems = np.array([stem(word) for word in flat])

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from clew.agent.language.lexicon import Floats
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.searching import Encoding, Found, Shape
 from clew.agent.language.tags import Tag
+from clew.agent.language.thesaurus import stand_ins
 from clew.agent.language.widening import widened
 from clew.cypher.plan import Plan
 
@@ -44,7 +45,12 @@ class Parser:
 
     def __init__(self, question: Question, known: SchemaFeatures, max_hops: int) -> None:
         self.question, self.schema, self.max_hops = question, known.schema, max_hops
-        self._input = encode(question, known)
+        self.stand_ins = stand_ins(question, known)
+        """The words that the model is shown in place of the question's own."""
+        words = list(question.words)
+        for index, stand_in in self.stand_ins.items():
+            words[index] = replace(words[index], folded=stand_in.word)
+        self._input = encode(replace(question, words=tuple(words)), known)
         self._actions = Actions(question, known.schema, self._input.kept)
         self.tags: Floats = np.zeros((len(question.words), len(Tag)), np.float32)
         """For each word, the probability of each `Tag`. A search fills it in."""

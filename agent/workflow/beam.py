@@ -7,7 +7,7 @@ from clew.agent.interpreting import Candidate
 from clew.agent.settings import Settings
 from clew.agent.workflow.state import Branch, Standing
 
-FOUND_NOTHING = 1.5
+FOUND_NOTHING = 3.0
 """What a reading's log score loses by finding nothing: people mostly ask about what is there."""
 COUNTED_NOTHING = 0.7
 """The same for a count of 0 and for "no"."""

@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 from clew.agent.knowledge import View
 from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, further_words, runs
+from clew.agent.language.words import name_words, stem
 from clew.agent.results import Answer, Fate, Interpretation, Result
 from clew.agent.workflow.confidence import calibrated
 from clew.agent.workflow.grounding import answer_of, grounds
@@ -84,6 +85,13 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
 def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
     warnings = [
         f'I did not understand "{words}", and left it out.' for words in reading.unexplained
+    ]
+    plan_words = {stem(word) for title in reading.shape for word in name_words(title)}
+    warnings += [
+        (f'I read "{parser.question.words[index].text}" as "
+f'I read ""{stand_in.word}": the graph has nothing narrower.")
+        for index, stand_in in parser.stand_ins.items()
+        if stand_in.broader and stem(stand_in.word) in plan_words
     ]
     for run in runs(further_words(parser)):
         warnings.append(
