@@ -87,12 +87,10 @@ def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
         f'I did not understand "{words}", and left it out.' for words in reading.unexplained
     ]
     plan_words = {stem(word) for title in reading.shape for word in name_words(title)}
-    warnings += [
-        (f'I read "{parser.question.words[index].text}" as "
-f'I read ""{stand_in.word}": the graph has nothing narrower.")
-        for index, stand_in in parser.stand_ins.items()
-        if stand_in.broader and stem(stand_in.word) in plan_words
-    ]
+    for index, stand_in in parser.stand_ins.items():
+        if stand_in.broader and stem(stand_in.word) in plan_words:
+            said = parser.question.words[index].text
+            warnings.append(f'I read "{said}" as "{stand_in.word}", which is broader.')
     for run in runs(further_words(parser)):
         warnings.append(
             f'I answer one thing at a time, and left out "{parser.question.span(*run)}".'
