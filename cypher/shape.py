@@ -1,7 +1,7 @@
 """What a plan's tree says about where its evaluation can start."""
 
 from clew.cypher.earlier import Earlier
-from clew.cypher.plan import AnyOf, Clause, Direction, Match, Step, Test
+from clew.cypher.plan import AnyOf, Clause, Direction, Match, Plan, Step, Test
 
 OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
@@ -40,3 +40,10 @@ def pins_a_value(clause: Clause) -> bool:
     if isinstance(clause, Step):
         return any(map(pins_a_value, clause.target.where))
     return isinstance(clause, Test) and clause.operator == "=" and not clause.measure.steps
+
+
+def is_portrait(plan: Plan) -> bool:
+    """Whether the plan asks for one named node and nothing more."""
+    subject = plan.subject
+    bare = plan == Plan("list", Match(subject.label, subject.nodes))
+    return bare and subject.label is not None and len(subject.nodes or ()) == 1

@@ -11,6 +11,7 @@ from clew.agent.language.parser import NONE, Parse, Parser
 from clew.agent.language.searching import Shape
 from clew.agent.language.tags import Tag
 from clew.cypher.plan import Node, Plan
+from clew.cypher.shape import is_portrait
 from clew.graph_store.folding import fold
 
 SHARPNESS = 0.7
@@ -19,6 +20,8 @@ _KNEE, _TAIL = 6.0, 0.3
 """Past the knee a parse's cost grows slowly: the model cannot tell the unlikely from the absurd."""
 _MISSPELLING = 8.0
 _UNUSED_NAME = 4.0
+_PORTRAIT = 1.2
+"""Telling all about a node fits any question a little, and so must fit well to win."""
 _REFUSAL = 0.0
 _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
@@ -70,6 +73,7 @@ def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterato
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
     left_out, unexplained = _unexplained(question, parse, doubts)
+    left_out += _PORTRAIT * is_portrait(parse.plan)
     named = [mention for mention in parse.used if mention.nodes]
     values = [mention.quality for mention in parse.used if not mention.nodes]
     options = [((m.nodes[0], m.quality), *m.namesakes) for m in named]

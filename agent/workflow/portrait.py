@@ -11,12 +11,6 @@ VALUES_SHOWN = 6
 MAX_ASPECTS = 40
 
 
-def is_portrait(plan: Plan) -> bool:
-    subject = plan.subject
-    bare = plan == Plan("list", Match(subject.label, subject.nodes))
-    return bare and subject.label is not None and len(subject.nodes or ()) == 1
-
-
 def portrait(view: View, subject: Match) -> tuple[tuple[tuple[str, str], ...], list[str]]:
     """A row for each property and each kind of relationship that the node has, and warnings."""
     aspects, rows = list(_aspects(view, subject).items()), []

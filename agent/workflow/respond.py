@@ -15,12 +15,13 @@ from clew.agent.results import Answer, Fate, Interpretation, Result
 from clew.agent.workflow.confidence import calibrated
 from clew.agent.workflow.grounding import answer_of, grounds
 from clew.agent.workflow.novelty import newest_first
-from clew.agent.workflow.portrait import is_portrait, portrait
+from clew.agent.workflow.portrait import portrait
 from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, refusal
 from clew.agent.workflow.state import Branch, Context, Standing, State, Update
 from clew.cypher.compiler import to_cypher
 from clew.cypher.describe.english import listed
 from clew.cypher.plan import Plan
+from clew.cypher.shape import is_portrait
 from clew.graph_store.running import Outcome
 
 READINGS_LISTED = 5

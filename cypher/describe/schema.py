@@ -56,6 +56,15 @@ class Schema:
         patterns = self._patterns.get(type, ())
         return sum(p.count for p in patterns) > _ABOUT_ONE * sum(p.starts for p in patterns)
 
+    def leads_to_one(self, step: Step) -> bool:
+        """Whether no node has two of this relationship."""
+        patterns = self._patterns.get(step.type, ())
+        return (
+            step.direction == "out"
+            and len(patterns) == 1
+            and patterns[0].count == patterns[0].starts
+        )
+
     def _nouns_for(self, step: Step) -> frozenset[str]:
         return self._nouns | {words(step.target.label or "")}
 

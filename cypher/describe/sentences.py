@@ -299,6 +299,13 @@ class _Speaker:
 
     def _extreme(self, rank: Rank) -> str:
         measure, function = self._as_own(rank.measure), "max" if rank.descending else "min"
+        steps = rank.measure.steps
+        if (
+            measure.function in ("min", "max")
+            and steps
+            and all(map(self._schema.leads_to_one, steps))
+        ):
+            measure = replace(measure, function="value")
         dated = measure.property and measure.property.kind == "date" and measure.function != "count"
         word = (_DATE_FUNCTIONS if dated else _FUNCTIONS)[function]
         if not measure.steps:

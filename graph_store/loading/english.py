@@ -31,6 +31,7 @@ _KIN = _set(
 _MADE_BY_PEOPLE = _set(
     "authored composed directed drawn edited illustrated narrated painted sculpted sung written"
 )
+_DONE_BY_PEOPLE = _set("educated employed studied studies teaches worked works")
 _SOMEWHERE = _set("based born buried died headquartered lived lives located resides situated")
 _PLACES = _set("birthplace hometown location place residence")
 _PREPOSITIONS = _set(
@@ -66,6 +67,8 @@ def ends(type: str) -> Ends:
         return Ends(PERSON, PERSON)
     if parts[-1] == "by" and core[-1] in _MADE_BY_PEOPLE:
         return Ends(WORK, PERSON)
+    if parts[-1] in ("for", "at", "by") and core[-1] in _DONE_BY_PEOPLE:
+        return Ends(PERSON, ())
     if parts[-1] in ("in", "at") and core[-1] in _SOMEWHERE:
         return Ends((), PLACE)
     if parts[-1] == "of" and not _is_verb(core[-1]):

@@ -1,5 +1,6 @@
 """Adding bare triples to a graph, as labelled nodes and one relationship each."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -14,6 +15,7 @@ from clew.graph_store.spelling import typed
 from clew.graph_store.survey.profiling import choose_rules
 
 FALLBACK_LABEL = "Entity"
+_YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}")
 
 
 def add_triples(graph: Graph, triples: Sequence[Triple], warnings: list[str]) -> None:
@@ -89,7 +91,8 @@ def _label(kinds: Sequence[Kind]) -> None:
     for kind in sorted(kinds, key=lambda kind: not kind.has_subjects):
         if kind.label is None:
             stem = "".join(word.capitalize() for word in main_noun(kind))
-            stem = stem if stem and not is_reserved(stem) else FALLBACK_LABEL
+            if not stem or is_reserved(stem):
+                stem = "Year" if all(map(_YEAR.fullmatch, kind.names)) else FALLBACK_LABEL
             numbered = (stem + (str(number) if number > 1 else "") for number in count(1))
             kind.label = next(label for label in numbered if label not in taken)
             taken.add(kind.label)

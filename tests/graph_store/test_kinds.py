@@ -106,6 +106,7 @@ def test_a_second_file_joins_the_right_namesake():
         ("sister_of", "Person", "Person"),
         ("painted_by", "Work", "Person"),
         ("lives_in", "Entity", "Place"),
+        ("works_for", "Person", "Entity"),
         ("likes", "Entity", "Entity2"),
         ("owned_by", "Entity", "Entity2"),
         ("part_of", "Entity", "Entity2"),
