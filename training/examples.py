@@ -21,7 +21,7 @@ from clew.cypher.plan import Match
 from training import noise
 from training.catalogs import Namer, needs
 from training.domains import CorpusError, Domain
-from training.oddities import Oddities
+from training.oddities import Measures, Oddities
 from training.phrases import Unsayable
 from training.questions import Asker
 from training.reading import BRACKETED, parts
@@ -64,7 +64,8 @@ class Sampler:
                 remixed = self.rng.random() < 0.3
                 domain = self.remixer.domain() if remixed else domain
                 ways = ways_of(domain) if remixed else self.ways[domain.name]
-                kind = Oddities if self.rng.random() < 0.1 else Asker
+                [kind] = self.rng.choices((Asker, Oddities, Measures), (83, 8, 9))
+                domain = self.remixer.with_everyday(domain) if kind is Measures else domain
                 asker = kind(domain, ways, self._name, self.remixer.borrow, self.rng)
                 return self.example(
                     domain, asker.question(chains=remixed or self.rng.random() < 0.15)

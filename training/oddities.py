@@ -116,3 +116,17 @@ class Oddities(Asker):
             return self.pick(asks).replace("{}", ""), None
         text = self.one(f"the {{{noun}}} of {phrase.text}", f"{phrase.text}'s {{{noun}}}")
         return self.request(replace(phrase, text=text, many=False)), None
+
+
+class Measures(Asker):
+    """Asks only what is most, least or more."""
+
+    def forms(self, chains: bool) -> dict:
+        return {self.superlative: 6, self.comparison: 3, self.than: 1, self.property: 1}
+
+    def ranked(self, label: str, comparing: bool = False):
+        for _ in range(4):
+            said, rank = super().ranked(label, comparing)
+            if said.before:
+                break
+        return said, rank

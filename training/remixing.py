@@ -11,6 +11,8 @@ from clew.agent.language.lexicon import lexicon
 from clew.agent.language.words import FUNCTION_WORDS, name_words, stem
 from training.domains import Attribute, Domain, Kind
 from training.phrases import Unsayable
+from training.reading import CORPUS, read_file
+from training.reifying import ORDERED
 
 MAIN_STYLES = (
     ("person",),
@@ -40,6 +42,7 @@ def is_unlike(name: str, said: list[str]) -> bool:
 class Remixer:
     def __init__(self, domains: list[Domain], rng: Random) -> None:
         self.rng = rng
+        [self.everyday], _ = read_file(CORPUS / "everyday.txt")
         self.relations, self.attributes, self.kinds = (defaultdict(list) for _ in range(3))
         for domain in domains:
             for kind in domain.kinds.values():
@@ -59,6 +62,19 @@ class Remixer:
                     self.relations[start.style].append(
                         (relation, end, stems_of(relation.names + said + end.nouns))
                     )
+
+    def with_everyday(self, domain: Domain) -> Domain:
+        """The domain with one everyday measure for each label, in place of its numbers and dates.
+
+        "Oldest" is the highest age but the lowest date of birth, which takes many examples to see.
+        """
+        kinds = {}
+        for label, kind in domain.kinds.items():
+            pool = self.everyday.kinds["Person" if kind.style == "person" else "Thing"]
+            chosen = self.rng.choice([*pool.attributes.values()][: self.rng.choice((3, 99))])
+            kept = {n: a for n, a in kind.attributes.items() if a.kind not in ORDERED}
+            kinds[label] = replace(kind, attributes=kept | {chosen.names[0]: chosen})
+        return replace(domain, kinds=kinds)
 
     def borrow(self, domain: Domain, label: str) -> Attribute:
         """Another domain's property that is unlike anything in this one."""
