@@ -125,6 +125,8 @@ class Sampler:
         if removed:
             catalog, spelled = _without(naming, domain, removed), [KEYWORD["none"]]
         schema = Schema(catalog)
+        if len(words) > MAX_WORDS or not schema.elements:
+            raise Unusable("size")
         literals = find_literals(text, words, date(2025, 6, 15))
         linked = {
             s: noise.true_mention(r, words, *spans[s], rng)
@@ -146,8 +148,6 @@ class Sampler:
         question = Question(
             text, words, tuple(sorted(mentions, key=lambda m: (m.start, m.end, rng.random())))
         )
-        if len(words) > MAX_WORDS or not schema.elements:
-            raise Unusable("size")
         encoded = encode(question, SchemaFeatures(schema))
         if len(encoded.arrays["pieces"]) > MAX_PIECES or len(spelled) > MAX_ACTIONS:
             raise Unusable("size")

@@ -16,6 +16,7 @@ import torch
 from torch.nn import functional as F
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
+from clew.agent.language.actions import pointer
 from training.examples import UNTAGGED, Sampler, Unusable
 from training.network import Network
 from training.reading import read_corpus
@@ -36,10 +37,23 @@ SHIPPED = {"ties": np.uint8, "pairs": np.float16, "pooling": np.float16, "waitin
 
 
 def batch_of(examples: list[dict]) -> dict[str, torch.Tensor]:
+    """Padded to a few round sizes, since a GPU's libraries tune themselves anew for each."""
+    pieces, items, steps = (
+        -(-max(len(example[name]) for example in examples) // unit) * unit
+        for name, unit in (("pieces", 32), ("sorts", 16), ("targets", 8))
+    )
+    leading = {
+        **dict.fromkeys(("pieces", "positions", "segments"), (pieces,)),
+        **dict.fromkeys(("ties", "pairs"), (items, items)),
+        **dict.fromkeys(("state", "targets"), (steps,)),
+        **dict.fromkeys(("waiting", "cues"), (steps, pointer(items))),
+        "pooling": (items, pieces),
+    }
     batch = {}
     for name in examples[0]:
         arrays = [example[name] for example in examples]
-        shape = np.max([array.shape for array in arrays], axis=0)
+        shape = leading.get(name, (items,))
+        shape += arrays[0].shape[len(shape) :]
         padded = np.full(
             (len(arrays), *shape), PADDING.get(name, 0), SHIPPED.get(name, arrays[0].dtype)
         )
@@ -71,7 +85,7 @@ def echoed(batches, times: int, device: str):
         waiting += [
             {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
         ] * times
-        for _ in range(times - (len(waiting) < 600)):
+        for _ in range(times - (len(waiting) < 300)):
             yield waiting.pop(rng.randrange(len(waiting)))
 
 
@@ -182,7 +196,7 @@ def main(options: argparse.Namespace) -> None:
         done = (time.monotonic() - began) / options.seconds
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = (
-                rate * min(step / 300, 1) * (0.52 + 0.48 * math.cos(math.pi * min(done, 1)))
+                rate * min(step / 100, 1) * (0.52 + 0.48 * math.cos(math.pi * min(done, 1)))
             )
         loss = loss_of(network.train(), batch, device)
         loss.backward()
