@@ -39,6 +39,7 @@ class Bench:
             if not agent.stats().nodes:
                 log(f"Loading {graph}")
                 agent.load(self.data.graph(graph))
+                agent.warm_up()  # As `clew load` does.
             if graph not in self._taught:
                 self.forget(graph)  # What an earlier run taught.
         return self._agents[graph]

@@ -22,7 +22,7 @@ _MISSPELLING = 8.0
 _UNUSED_NAME = 4.0
 _PORTRAIT = 1.2
 """Telling all about a node fits any question a little, and so must fit well to win."""
-_REFUSAL = 0.0
+_REFUSAL = 0.2
 _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
 """Namesakes come best-connected first."""

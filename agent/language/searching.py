@@ -33,7 +33,7 @@ class _Live:
 
 
 @cache
-def _session(name: str) -> onnxruntime.InferenceSession:
+def session(name: str) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 2 if name == "encoder" else 1
@@ -48,7 +48,7 @@ class Encoding:
     """A question and a schema, as the encoder has read them."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._keys, self._memory, tags = _session("encoder").run(None, arrays)
+        self._keys, self._memory, tags = session("encoder").run(None, arrays)
         self.tags: Floats = tags
 
     def search(
@@ -82,7 +82,7 @@ class Encoding:
         feed = {name: np.stack([each[name] for each in inputs]) for name in inputs[0]}
         feed |= {"keys": self._keys, "memory": self._memory}
         feed["hidden"] = np.stack([live.hidden for live in beam])
-        scores, hidden = _session("decoder").run(None, feed)
+        scores, hidden = session("decoder").run(None, feed)
         totals = scores + np.array([live.score for live in beam], np.float32)[:, None]
         open_ = np.where(feed["cues"] > 0, totals, -np.inf)
         open_[:, KEYWORD["none"]] = -np.inf

@@ -1,16 +1,25 @@
 """The probability that an answer is right."""
 
 import math
+from collections.abc import Sequence
 
 from clew.agent.interpreting import Candidate
+from clew.agent.workflow.state import Standing
 
-SLOPE, OFFSET = 0.8, 0.0
+SLOPE, OFFSET = 1.4, 1.0
 """From the log odds of the agreeing readings to those of being right. See docs/understanding.md."""
-_MOST = 0.999
+_MOST = 0.99
 
 
-def calibrated(share: float, winner: Candidate) -> float:
-    """`share` is the probability held by the readings that give this answer."""
-    share = min(max(share, 1 - _MOST), _MOST)
+def confidence(candidates: Sequence[Candidate], standing: Standing) -> float:
+    """The wording's share is calibrated. That between namesakes is a true toss-up, and is not."""
+    winner = candidates[standing.leaders[0]].reading
+    namesakes = sum(
+        standing.probabilities[index]
+        for index, each in enumerate(candidates)
+        if (each.reading.phrase, each.reading.shape) == (winner.phrase, winner.shape)
+        and index not in standing.leaders
+    )
+    share = min(max(standing.share + namesakes, 1e-3), 0.999)
     odds = SLOPE * math.log(share / (1 - share)) + OFFSET
-    return 1 / (1 + math.exp(-odds))
+    return min(1 / (1 + math.exp(-odds)), _MOST) * standing.share / (standing.share + namesakes)

@@ -12,7 +12,7 @@ from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, further_words, runs
 from clew.agent.language.words import name_words, stem
 from clew.agent.results import Answer, Fate, Interpretation, Result
-from clew.agent.workflow.confidence import calibrated
+from clew.agent.workflow.confidence import confidence
 from clew.agent.workflow.grounding import answer_of, grounds
 from clew.agent.workflow.novelty import newest_first
 from clew.agent.workflow.portrait import portrait
@@ -44,7 +44,7 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
     common |= {
         "interpretations": interpretations,
         "communities": state.communities,
-        "confidence": round(calibrated(standing.share, winner), 3),
+        "confidence": round(confidence(state.candidates, standing), 3),
     }
     if plan is None or branch is None:
         text = refusal(state.parser, state.candidates, winner, view)

@@ -42,9 +42,9 @@ def defer(package: str) -> None:
 
 def load_model_meanwhile() -> None:
     """Use another core while the workflow is imported. A failure recurs where the model is used."""
-    from clew.agent.language.searching import _session
+    from clew.agent.language.searching import session
 
     pool = ThreadPoolExecutor(1)
     for name in ("encoder", "decoder"):
-        pool.submit(_session, name)
+        pool.submit(session, name)
     pool.shutdown(wait=False)
