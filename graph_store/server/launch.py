@@ -20,6 +20,8 @@ from clew.graph_store.server.processes import is_running, spawn
 from clew.graph_store.server.releases import release_named
 from clew.graph_store.server.shutdown import shut_down
 
+_ADVICE = ("Run with '--verbose'", "WARNING: ")
+"""Lines of the log that give no reason."""
 START_SECONDS = 300
 
 
@@ -143,6 +145,7 @@ def _log_lines(folder: ServerFolder) -> list[str]:
 def _failure(folder: ServerFolder) -> ClewError:
     """Quotes the deepest cause in the log, else its first error, else its last line."""
     lines = [line for line in _log_lines(folder) if line and not line[0].isspace()]
+    lines = [line for line in lines if not line.startswith(_ADVICE)]
     causes = [line.split(": ", 2)[-1] for line in lines if line.startswith("Caused by: ")]
     errors = [line.partition(" ERROR ")[2] for line in lines if " ERROR " in line]
     reason = (causes[-1:] or errors[:1] or lines[-1:] or ["it ended without a word"])[0]
