@@ -218,7 +218,7 @@ class _Linker:
             for index in inside
             if self._words[index].folded
         )
-        return size * candidate.quality**2
+        return (size + 0.01 * len(inside)) * candidate.quality**2
 
 
 def _best(candidates: Iterable[Sighting]) -> list[Sighting]:

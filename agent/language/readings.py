@@ -20,8 +20,10 @@ _KNEE, _TAIL = 6.0, 0.3
 """Past the knee a parse's cost grows slowly: the model cannot tell the unlikely from the absurd."""
 _MISSPELLING = 8.0
 _UNUSED_NAME = 4.0
-_PORTRAIT = 1.2
-"""Telling all about a node fits any question a little, and so must fit well to win."""
+_PORTRAIT = 0.6
+"""Telling all about a node explains no word but its name, and pays this for each other."""
+_OTHER = 1.5
+"""A question seldom says whether the named node counts, so leaving it out is never far behind."""
 _REFUSAL = 0.2
 _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
@@ -57,10 +59,18 @@ class Reading:
 def readings_of(parser: Parser, parses: Iterable[Parse]) -> list[Reading]:
     readings: dict[object, Reading] = {}
     doubts = _doubts(parser)
+    likelihoods = {(parse.shape, parse.used): parse.log_probability for parse in parses[::-1]}
     for parse in parses:
+        twin = likelihoods.get((without_other(parse.shape), parse.used), -math.inf)
+        parse = replace(parse, log_probability=max(parse.log_probability, twin - _OTHER))
         for reading in _variants(parser, parse, doubts):
             readings.setdefault(reading.identity, reading)
     return list(readings.values())
+
+
+def without_other(shape: Shape) -> Shape:
+    """The same plan, with the named nodes allowed to turn up again."""
+    return tuple(title for title in shape if title != "other")
 
 
 def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterator[Reading]:
@@ -73,7 +83,10 @@ def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterato
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
     left_out, unexplained = _unexplained(question, parse, doubts)
-    left_out += _PORTRAIT * is_portrait(parse.plan)
+    if is_portrait(parse.plan):
+        [name] = parse.used
+        around = question.words[: name.start] + question.words[name.end :]
+        left_out += _PORTRAIT * (1 + sum(word.is_content for word in around))
     named = [mention for mention in parse.used if mention.nodes]
     values = [mention.quality for mention in parse.used if not mention.nodes]
     options = [((m.nodes[0], m.quality), *m.namesakes) for m in named]

@@ -13,6 +13,7 @@ from clew.agent.interpreting import (
     parser_for,
 )
 from clew.agent.knowledge import View
+from clew.agent.language.readings import without_other
 from clew.agent.language.searching import Shape
 from clew.agent.learning.chains import chains
 from clew.agent.learning.policy import Meaning, Policy
@@ -127,5 +128,5 @@ class Lesson:
 
 def _is_far_fetched(meaning: Meaning, best: Meaning) -> bool:
     """Merely leaving out the named node never is."""
-    one, other = ([title for title in m.shape if title != "other"] for m in (meaning, best))
-    return one != other and best.prior - meaning.prior > _FAR_FETCHED
+    differs = without_other(meaning.shape) != without_other(best.shape)
+    return differs and best.prior - meaning.prior > _FAR_FETCHED
