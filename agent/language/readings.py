@@ -1,7 +1,7 @@
 """Readings: parses with their nodes chosen, scored by how much of the question they explain."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from itertools import islice, product
 from typing import Any, TypeVar, cast
@@ -56,7 +56,7 @@ class Reading:
         return self.plan is None and self.shape != NONE
 
 
-def readings_of(parser: Parser, parses: Iterable[Parse]) -> list[Reading]:
+def readings_of(parser: Parser, parses: Sequence[Parse]) -> list[Reading]:
     readings: dict[object, Reading] = {}
     doubts = _doubts(parser)
     likelihoods = {(parse.shape, parse.used): parse.log_probability for parse in parses[::-1]}
