@@ -77,7 +77,20 @@ class Step(_Frozen):
 
 
 class Passage(_Frozen):
+    """A piece of a document, or a remembered turn."""
+
     id: str
+    text: str = ""
+    title: str = ""
+    source: str = ""
+    """Its file, or its conversation."""
+    page: int | None = None
+    lines: tuple[int, int] | None = None
+    speaker: str | None = None
+    at: datetime | None = None
+    score: float = 0.0
+    cited: bool = False
+    """Whether the answer rests on it."""
 
 
 class Usage(_Frozen):

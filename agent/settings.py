@@ -29,6 +29,7 @@ class Settings(BaseModel):
     community_size: int = Field(DEFAULT_COMMUNITY_SIZE, ge=2)
     communities_selected: int = Field(5, ge=1, le=100)
     max_hops: int = Field(3, ge=1, le=6)
+    beam: Literal["adaptive", "sequential", "parallel"] = "adaptive"
     beam_width: int = Field(3, ge=1, le=16)
     beam_floor: float = Field(0.1, ge=0, le=1)
     max_branches: int = Field(8, ge=1, le=100)

@@ -8,11 +8,15 @@ LOADED = "ClewLoaded"
 
 SPACE_RECORDS = (
     "ClewAlias",
+    "ClewCheckpoint",
     "ClewCommunity",
     "ClewEntry",
     "ClewEvent",
     "ClewFact",
+    "ClewModel",
     "ClewTerm",
+    "ClewThing",
+    "ClewTold",
     "ClewTurn",
     "ClewWording",
     "ClewSpace",

@@ -1,0 +1,77 @@
+"""Sentence embeddings, and the small model that makes them on this machine."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clew.agent.models.hub import model_file
+
+Vectors = NDArray[np.float32]
+LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+_DIMENSIONS = 384
+_LONGEST = 256
+"""In word pieces. The model was trained on no more."""
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str:
+        """Vectors can be compared only if embedders of the same name made them."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text."""
+
+
+class LocalEmbedder:
+    """Thread-safe. The model is fetched and opened at its first use."""
+
+    name = LOCAL_MODEL
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._parts: tuple[Any, Any] | None = None
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        rows = [self.token_vectors(text).mean(axis=0) for text in texts]
+        vectors = np.array(rows, np.float32).reshape(len(texts), _DIMENSIONS)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
+
+    def token_vectors(self, text: str) -> Vectors:
+        """One text a run: the model scales by the whole batch, so company would change a vector."""
+        tokenizer, session = self._opened()
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        ones = np.ones_like(ids)
+        inputs = {"input_ids": ids, "attention_mask": ones, "token_type_ids": ones - 1}
+        vectors: Vectors = session.run(None, inputs)[0][0]
+        return vectors
+
+    def _opened(self) -> tuple[Any, Any]:
+        with self._lock:
+            if self._parts is None:
+                from tokenizers import Tokenizer
+
+                tokenizer = Tokenizer.from_file(str(model_file(LOCAL_MODEL, "tokenizer.json")))
+                tokenizer.no_padding()
+                tokenizer.enable_truncation(_LONGEST)
+                weights = model_file(LOCAL_MODEL, "onnx/model_quantized.onnx")
+                self._parts = tokenizer, open_session(str(weights))
+            return self._parts
+
+
+def open_session(path: str, threads: int = 0) -> Any:
+    """An ONNX model, on threads that sleep when idle, so that Neo4j can share the cores."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def local_embedder() -> LocalEmbedder:
+    return LocalEmbedder()
