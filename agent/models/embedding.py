@@ -66,7 +66,9 @@ def open_session(path: str, threads: int = 0) -> Any:
     """An ONNX model, on threads that sleep when idle, so that Neo4j can share the cores."""
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
