@@ -4,9 +4,10 @@ import os
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
 from clew.graph_store.errors import UserError
@@ -35,10 +36,39 @@ class Settings(BaseModel):
     max_branches: int = Field(8, ge=1, le=100)
     max_answers: int = Field(10_000, ge=1, le=10**9)
     query_seconds: float = Field(30, gt=0, le=10**6)
+    model: str | None = Field(None, min_length=1)
+    cheap_model: str | None = Field(None, min_length=1)
+    model_mode: Literal["off", "auto", "always"] = "auto"
+    embedding_model: str | None = Field(None, min_length=1)
+    openai_base_url: str = "https://api.openai.com/v1"
+    openai_api_key: SecretStr = SecretStr("")
+    temperature: float = Field(0, ge=0, le=2)
+    reply_tokens: int = Field(512, ge=16, le=10**6)
+    context_window: int = Field(8192, ge=512, le=10**8)
+    request_seconds: float = Field(60, gt=0, le=10**6)
+    turn_calls: int = Field(15, ge=0, le=1000)
+    turn_tokens: int = Field(30_000, ge=0, le=10**9)
+    turn_seconds: float = Field(180, gt=0, le=10**6)
+
+    @field_validator("openai_base_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("write it like http://localhost:8080/v1")
+        return url
+
+    @field_validator("openai_api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr) -> SecretStr:
+        text = key.get_secret_value().strip()
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("a key is printable ASCII")
+        return SecretStr(text)
 
 
 def variable(name: str) -> str:
-    return name.upper() if name.startswith("neo4j_") else f"CLEW_{name.upper()}"
+    return name.upper() if name.startswith(("neo4j_", "openai_")) else f"CLEW_{name.upper()}"
 
 
 def read_settings(**given: Any) -> Settings:
