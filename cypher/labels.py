@@ -10,11 +10,16 @@ SPACE_RECORDS = (
     "ClewAlias",
     "ClewCheckpoint",
     "ClewCommunity",
+    "ClewDocument",
+    "ClewEntity",
     "ClewEntry",
     "ClewEvent",
     "ClewFact",
     "ClewModel",
+    "ClewPassage",
+    "ClewSaid",
     "ClewTerm",
+    "ClewTheme",
     "ClewThing",
     "ClewTold",
     "ClewTurn",
@@ -39,4 +44,5 @@ def marker(space: str) -> str:
 
 
 def is_reserved(label: str) -> bool:
-    return label in OWN or label == "ClewLock" or label.startswith(("Clew_", "ClewNames_"))
+    prefixes = "Clew_", "ClewNames_", "ClewText_"
+    return label in OWN or label == "ClewLock" or label.startswith(prefixes)

@@ -36,6 +36,19 @@ class Stats:
     communities: int
     labels: dict[str, int]
     source: Source
+    passages: int = 0
+    documents: int = 0
+
+
+@dataclass(frozen=True)
+class Shelved:
+    """What a space holds of documents."""
+
+    documents: int = 0
+    passages: int = 0
+    embedder: str = ""
+    """The name of the model that made the passages' vectors."""
+    dimensions: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,6 +73,7 @@ class Space:
         self.records = records
         self._lock = threading.Lock()
         self._state = _read_state(-1, {})
+        self.shelved = Shelved()
 
     def refresh(self) -> Revisions:
         """Catch up with the store, in one query where the space exists."""
@@ -73,6 +87,7 @@ class Space:
             migrate(self.records)
             self.records.write(statement("store.create_space"), {"space": self.name})
         row = rows[0]
+        self.shelved = Shelved(*row["shelved"] or ())
         if row["stored"] is not None:
             state = _read_state(row["graph"], row["stored"])
             with self._lock:
@@ -91,6 +106,14 @@ class Space:
     @property
     def source(self) -> Source:
         return self._state.source
+
+    @property
+    def documents(self) -> int:
+        return self.shelved.documents
+
+    @property
+    def passages(self) -> int:
+        return self.shelved.passages
 
     @property
     def edition(self) -> str:
@@ -120,7 +143,8 @@ class Space:
         state = self._state
         catalog = state.catalog
         labels = {label.name: label.count for label in catalog.labels}
-        return Stats(catalog.nodes, catalog.relationships, state.communities, labels, state.source)
+        sizes = catalog.nodes, catalog.relationships, state.communities
+        return Stats(*sizes, labels, state.source, self.passages, self.documents)
 
     def drift(self) -> str | None:
         """A notice if the attached graph has gained or lost nodes or relationships."""

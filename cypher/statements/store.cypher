@@ -13,6 +13,8 @@ CALL db.awaitIndex($index, 86400)
 MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
+  CASE WHEN s.embedder IS NOT NULL
+    THEN [s.documents, s.passages, s.embedder, s.dimensions] END AS shelved,
   CASE WHEN s.graph <> $known
     THEN s {.source, .edition, .catalog, .profile, .census, .communities} END AS stored
 

@@ -1,0 +1,1 @@
+"""Documents, passages, entities and remembered turns in the records."""
