@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import string
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 CONFIDENT = 0.8
 BINS = 10
 NO_KIND = "(no kind)"
+DEPTHS = (2, 5, 10)
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Mark:
     ms: float = 0.0
     turn: str | None = None
     reading: str | None = None
+    f1: float | None = None
+    """This and `recall` are only for a question that names its supporting passages."""
+    recall: Mapping[int, float] = field(default_factory=dict)
+    """The share of those passages among the first so many that the turn gave."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,10 @@ class Scores:
     calibration_error: float | None
     median_ms: float | None
     p95_ms: float | None
+    supported: int = 0
+    """Questions that name their supporting passages. `f1` and `recall` are means over these."""
+    f1: float | None = None
+    recall: Mapping[int, float] = field(default_factory=dict)
 
 
 def evaluate(
@@ -94,7 +105,18 @@ def mark(question: Question, result: Result, ms: float) -> Mark:
         ms=ms,
         turn=result.turn,
         reading=reading,
+        f1=(token_f1(found, question) or float(exact)) if question.supporting else None,
+        recall=_recall([passage.id for passage in result.passages], question),
     )
+
+
+def token_f1(found: Sequence[str], question: Question) -> float:
+    """The words that the first name shares with the nearest right answer, as SQuAD counts them."""
+    given = _tokens(found[0] if found else "")
+    others = (other for each in question.aliases.values() for other in each)
+    wanted = map(_tokens, (*question.answers, *others))
+    shares = (2 * (given & each).total() / (given + each).total() for each in wanted if each)
+    return max(shares, default=0.0)
 
 
 def compare(found: Sequence[str], question: Question) -> tuple[bool, bool]:
@@ -112,6 +134,7 @@ def score(marks: Sequence[Mark]) -> Scores:
     answered = [each for each in marks if each.status == "answered"]
     confident = [each for each in answered if each.confidence >= CONFIDENT]
     unanswerable = [each for each in marks if not each.question.answers]
+    supported = [each for each in marks if each.question.supporting]
     times = sorted(each.ms for each in marks if each.status != "error")
     return Scores(
         questions=len(marks),
@@ -127,6 +150,9 @@ def score(marks: Sequence[Mark]) -> Scores:
         calibration_error=calibration_error([(each.confidence, each.exact) for each in answered]),
         median_ms=round(median(times), 1) if times else None,
         p95_ms=round(times[math.ceil(0.95 * len(times)) - 1], 1) if times else None,
+        supported=len(supported),
+        f1=_rate(each.f1 or 0.0 for each in supported),
+        recall={k: fmean(each.recall.get(k, 0) for each in supported) for k in DEPTHS if supported},
     )
 
 
@@ -157,6 +183,16 @@ def _attempt(agent: Agent, question: Question) -> Mark:
     return mark(question, result, 1000 * (time.perf_counter() - began))
 
 
-def _rate(outcomes: Iterable[bool]) -> float | None:
+def _tokens(answer: str) -> Counter[str]:
+    words = answer.casefold().translate(_PUNCTUATION).split()
+    return Counter(word for word in words if word not in ("a", "an", "the"))
+
+
+def _recall(ids: Sequence[str], question: Question) -> dict[int, float]:
+    wanted = set(question.supporting)
+    return {k: len(wanted.intersection(ids[:k])) / len(wanted) for k in DEPTHS if wanted}
+
+
+def _rate(outcomes: Iterable[float]) -> float | None:
     counted = list(outcomes)
     return fmean(counted) if counted else None

@@ -21,6 +21,8 @@ class Question:
     conversation: str | None = None
     user: str | None = None
     line: int = 0
+    supporting: tuple[str, ...] = ()
+    """The ids of the passages that the answer rests on."""
 
 
 def read_questions(
@@ -75,6 +77,7 @@ def _question(found: dict[str, Any], line: int, answered: bool) -> Question:
         conversation,
         user,
         line,
+        _names(found.get("supporting") or [], '"supporting"'),
     )
 
 

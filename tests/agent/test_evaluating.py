@@ -4,11 +4,12 @@ import pytest
 
 from clew.agent import Result, UserError
 from clew.agent.evaluating import calibration_error, compare, mark, score, score_by_kind
+from clew.agent.interfaces.cli.views.scores import show_scores
 from clew.agent.readers.questions import Question, read_questions
-from clew.agent.results import Answer
+from clew.agent.results import Answer, Passage
 
 
-def marked(wanted, found, confidence=0.9, ms=1.0, kind=None):
+def marked(wanted, found, confidence=0.9, ms=1.0, kind=None, supporting=(), passages=()):
     result = Result(
         conversation="c",
         at="2024-01-01T00:00:00Z",
@@ -18,8 +19,9 @@ def marked(wanted, found, confidence=0.9, ms=1.0, kind=None):
         text="",
         answers=[Answer(name=name) for name in found],
         confidence=confidence,
+        passages=[Passage(id=each) for each in passages],
     )
-    return mark(Question("q", tuple(wanted), kind=kind), result, ms)
+    return mark(Question("q", tuple(wanted), kind=kind, supporting=tuple(supporting)), result, ms)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -45,6 +47,7 @@ def test_a_question_file_is_read_with_numbers_as_written(tmp_path, encoding):
         ('{"question": "Who?", "answers": [null]}', "must be a list"),
         ('{"question": "Who?", "answers": [], "aliases": ["a"]}', '"aliases"'),
         ('{"question": "Who?", "answers": [], "kind": {}}', '"kind" must be text'),
+        ('{"question": "Who?", "answers": [], "supporting": "p1"}', '"supporting" must be'),
     ],
 )
 def test_a_bad_line_is_named(tmp_path, line, said):
@@ -91,3 +94,27 @@ def test_scores():
 
 def test_errors_within_a_bin_cancel():
     assert calibration_error([(0.75, True)] * 3 + [(0.75, False), (1.0, True)]) == 0
+
+
+def test_questions_with_supporting_passages_get_f1_and_recall(capsys):
+    marks = [
+        marked(["the River Wend"], ["Wend."], supporting="pq", passages="pabcq"),
+        marked(["1901"], [], supporting="r", passages="abcdefr"),
+        marked([], [], supporting="s", passages="s"),
+        marked("a", "a"),
+    ]
+    total = score(marks)
+    assert (total.supported, total.f1) == (3, pytest.approx((2 / 3 + 0 + 1) / 3))
+    assert total.recall == pytest.approx({2: 1.5 / 3, 5: 2 / 3, 10: 1})
+    show_scores(total, {})
+    assert {"F1", "55.6%", "Recall@5", "66.7%"} <= set(capsys.readouterr().out.split())
+    plain = score(marks[3:])
+    assert (plain.f1, plain.recall) == (None, {})
+    show_scores(plain, {})
+    assert "F1" not in capsys.readouterr().out
+
+
+def test_supporting_passages_are_read_as_ids(tmp_path):
+    path = tmp_path / "q.jsonl"
+    path.write_text('{"question": "Who?", "answers": ["Ada"], "supporting": ["p1", 2]}')
+    assert read_questions(path)[0].supporting == ("p1", "2")

@@ -14,14 +14,21 @@ from clew.agent.interfaces.cli.views.layout import (
     table,
 )
 
+_DEPTH = 5
+
 
 def show_scores(total: Scores, kinds: Mapping[str, Scores]) -> None:
-    rows = [(kind, *_figures(each)) for kind, each in kinds.items()]
-    made = table(["Kind", "Asked", "Hits@1", "Exact", "Unknown"], rows)
-    made.add_row(*map(plain, ("total", *_figures(total))), style="bold")
+    of_text = bool(total.supported)
+    rows = [(kind, *_figures(each, of_text)) for kind, each in kinds.items()]
+    more = ["F1", f"Recall@{_DEPTH}"] if of_text else []
+    made = table(["Kind", "Asked", "Hits@1", "Exact", "Unknown", *more], rows)
+    made.add_row(*map(plain, ("total", *_figures(total, of_text))), style="bold")
     for column in made.columns[1:]:
         column.justify = "right"
     notes = []
+    if of_text:
+        shares = (f"{percent(share, 1)} in the first {k}" for k, share in total.recall.items())
+        notes.append(("Passages", ", ".join(shares)))
     if total.unanswerable:
         share = f"{percent(total.unanswerable_unknown, 1)} of {total.unanswerable:,}"
         notes.append(("Unanswerable", f"{share} got unknown"))
@@ -55,6 +62,7 @@ def show_misses(misses: Sequence[Mark]) -> None:
         show("")
 
 
-def _figures(scores: Scores) -> list[str]:
-    rates = (scores.hits_at_1, scores.exact, scores.unknown)
+def _figures(scores: Scores, of_text: bool) -> list[str]:
+    more = (scores.f1, scores.recall.get(_DEPTH)) if of_text else ()
+    rates = (scores.hits_at_1, scores.exact, scores.unknown, *more)
     return [count(scores.questions), *(percent(rate, 1) for rate in rates)]
