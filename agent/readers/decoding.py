@@ -1,9 +1,19 @@
 """A text file's lines, whatever encoding and line ends it was saved with."""
 
 import codecs
+import gzip
 import re
+import zlib
+from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 
+from clew.agent.readers.limits import (
+    MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
+    unpacked_limit,
+    unpacks_too_far,
+)
 from clew.graph_store.errors import UserError
 
 _MARKS = (
@@ -13,13 +23,22 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
+_GZIP = b"\x1f\x8b"
+_START = 2**18
 _BINARY = re.compile(r"[\x00-\x08]")
 
 
 def read_lines(path: Path, warnings: list[str]) -> list[str]:
     """The lines without their ends. Line n of the file is at index n - 1."""
+    return decode_lines(read_bytes(path), path, warnings)
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """All of a file, unpacked if it is gzipped."""
     try:
+        if path.stat().st_size > limit:
+            raise UserError(f"{path} is over the limit of {limit // 2**20:,} MB.")
         raw = path.read_bytes()
     except FileNotFoundError:
         raise UserError(f"There is no file {path}.") from None
@@ -27,31 +46,68 @@ def read_lines(path: Path, warnings: list[str]) -> list[str]:
         raise UserError(f"{path} is a folder. Name the files in it.") from None
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    return decode_lines(raw, path, warnings)
+    return _unpacked(raw, path) if raw.startswith(_GZIP) else raw
+
+
+def read_start(path: Path) -> str | None:
+    """Enough of a file to tell its format by, or None if it is not text."""
+    try:
+        with path.open("rb") as file:
+            packed = file.peek(2).startswith(_GZIP)
+            raw = (gzip.GzipFile(fileobj=file) if packed else file).read(_START)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise _damaged(path) from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    text = raw.decode(encoding_of(raw), "replace")
+    return None if len(_BINARY.findall(text)) > len(text) / 200 else text
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, and under any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def decode_lines(raw: bytes, path: Path, warnings: list[str]) -> list[str]:
     """As `read_lines`, for bytes that are at hand. `path` names them in messages."""
-    encoding = _encoding(raw)
+    return split_lines(decode(raw, path, warnings), path)
+
+
+def decode(raw: bytes, path: Path, warnings: list[str]) -> str:
+    encoding = encoding_of(raw)
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError as error:
-        line = len(_LINE_END.split(raw[: error.start].decode(encoding, "replace")))
+        line = len(LINE_END.split(raw[: error.start].decode(encoding, "replace")))
         raise malformed(
             path, line, "this is not text in any one encoding. Save it as UTF-8"
         ) from None
-    if found := _BINARY.search(text):
-        raise malformed(path, len(_LINE_END.split(text[: found.start()])), "this is not text")
     if encoding == "cp1252":
         warnings.append(f"{path} is not UTF-8 and was read as Windows-1252.")
-    return _LINE_END.split(text)
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def split_lines(text: str, path: Path) -> list[str]:
+    if found := _BINARY.search(text):
+        raise malformed(path, len(LINE_END.split(text[: found.start()])), "this is not text")
+    return LINE_END.split(text)
+
+
+def check_line_lengths(lines: Sequence[str], path: Path) -> None:
+    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
+        problem = f"the line is over {MAX_LINE_LENGTH:,} characters"
+        raise malformed(path, lines.index(longest) + 1, problem)
 
 
 def malformed(path: Path, line: int, problem: str) -> UserError:
     return UserError(f"{path}, line {line}: {problem}.")
 
 
-def _encoding(raw: bytes) -> str:
+def encoding_of(raw: bytes) -> str:
     for mark, encoding in _MARKS:
         if raw.startswith(mark):
             return encoding
@@ -68,3 +124,20 @@ def _encoding(raw: bytes) -> str:
         good = len(text) - len(text.encode("ascii", "ignore")) - bad
         return "utf-8" if good >= bad else "cp1252"
     return "utf-8"
+
+
+def _unpacked(raw: bytes, path: Path) -> bytes:
+    unpacked = BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=BytesIO(raw)) as file:
+            while chunk := file.read(2**22):
+                unpacked.write(chunk)
+                if unpacked.tell() > unpacked_limit(len(raw)):
+                    raise unpacks_too_far(path, len(raw))
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise _damaged(path) from None
+    return unpacked.getvalue()
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(f"{path} is a gzip file that is damaged or cut short.")

@@ -1,0 +1,136 @@
+"""Sorting the paths given to a load into graph files and documents."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from clew.agent.readers import sniffing
+from clew.agent.readers.decoding import read_start, suffix_of
+from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records, unsupported
+from clew.graph_store.errors import UserError
+from clew.graph_store.sources import Skipped
+
+_GRAPHS = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".graphml", ".nt", ".ttl")
+_IGNORED_FOLDER = re.compile(
+    r"\..*|node_modules|bower_components|__pycache__|__MACOSX|site-packages|.*\.egg-info"
+)
+_BUILT = ("build", "dist", "target", "out", "vendor", "coverage")
+_PROJECT_FILES = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "pom.xml", "go.mod")
+_IGNORED_FILE = re.compile(
+    r"(\.|~\$).*|.*~|.*[.-]lock(\.json|\.yaml)?|go\.sum|thumbs\.db|desktop\.ini|.*\.min\.(js|css)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)(\.pub)?|.*\.(pem|key|crt|env|map|bak|tmp|swp|svg|eps|ps|ipynb"
+    r"|png|jpe?g|gif|webp|ico|bmp|tiff?|heic|mp[34]|wav|mov|zip|tar|tar\.gz|tgz|jar|pyc|so|dll|exe)",
+    re.IGNORECASE,
+)
+_MAX_SETTINGS_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Sorted:
+    graphs: list[Path] = field(default_factory=list)
+    """For `read_graph`, all in one call, since tables refer to each other."""
+    documents: list[tuple[Path, str]] = field(default_factory=list)
+    """For `read_document`: each one's absolute path, and its name."""
+    roots: list[Path] = field(default_factory=list)
+    """The folders that were given, absolute. A document found in one has a path under it."""
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+def sort_paths(paths: Iterable[str | Path]) -> Sorted:
+    """Walk the folders, and tell each file's kind from its extension and its first lines."""
+    found = Sorted()
+    seen: set[Path] = set()
+    for given in map(Path, paths):
+        if not given.exists():
+            raise UserError(f"There is no file {given}.")
+        if given.is_dir():
+            found.roots.append(root := given.resolve())
+            for path in _walk(root, {root}, found.skipped):
+                _place(found, seen, path, path.relative_to(root).as_posix(), named=False)
+        elif given.is_file():
+            _place(found, seen, given, given.name, named=True)
+        else:
+            # A pipe can be read only once, so there is no looking into it.
+            found.graphs.append(given)
+    return found
+
+
+def _place(found: Sorted, seen: set[Path], path: Path, name: str, *, named: bool) -> None:
+    if (real := path.resolve()) in seen:
+        return
+    try:
+        kind = _kind(path, named)
+    except UserError as error:
+        found.skipped.append(Skipped(str(path.parent.resolve() / path.name), str(error)))
+        seen.add(real)
+        return
+    if kind:
+        seen.add(real)
+    if kind == "graph":
+        found.graphs.append(path)
+    elif kind == "document":
+        found.documents.append((path.parent.resolve() / path.name if named else path, name))
+
+
+def _walk(folder: Path, visited: set[Path], skipped: list[Skipped]) -> Iterator[Path]:
+    try:
+        # Links come last, so that a file is found under its own name.
+        entries = sorted(folder.iterdir(), key=lambda path: (path.is_symlink(), path.name))
+    except OSError as error:
+        skipped.append(Skipped(str(folder), f"Cannot read {folder}: {error.strerror}."))
+        return
+    is_project = any(entry.name in _PROJECT_FILES for entry in entries)
+    for entry in entries:
+        if os.path.isfile(entry):  # noqa: PTH113 (Path.is_file raises where it may not look)
+            if not _IGNORED_FILE.fullmatch(entry.name):
+                yield entry
+        elif os.path.isdir(entry) and not _is_ignored(entry, is_project):  # noqa: PTH112
+            real = entry.resolve()
+            if real not in visited and real not in folder.resolve().parents:
+                visited.add(real)
+                yield from _walk(entry, visited, skipped)
+
+
+def _is_ignored(folder: Path, in_project: bool) -> bool:
+    if _IGNORED_FOLDER.fullmatch(folder.name) or (in_project and folder.name in _BUILT):
+        return True
+    return any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+
+
+def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
+    """None is for a file in a folder that nobody would expect to be read."""
+    suffix, start = suffix_of(path), read_start(path)
+    if start is not None and not start.strip():
+        return "graph" if named else None
+    if suffix in _GRAPHS:
+        return "graph"
+    if start is not None and (named or suffix not in FORMATS or FORMATS[suffix] == "records"):
+        if sniffing.is_json(start) or suffix in (".json", ".jsonl", ".ndjson"):
+            return _kind_of_json(path, start, named)
+        if sniffing.is_rdf(start) or sniffing.is_graphml(start):
+            return "graph"
+        # A file of triples with a few bad lines is still one, and its errors are named by line.
+        needed = 1 if suffix in FORMATS else 0.5 if named else 0.8
+        if sniffing.share_of_triples(start) >= needed:
+            return "graph"
+    if reason := unsupported(path):
+        raise UserError(reason)
+    return "document" if named or start is not None or suffix in (*FORMATS, ".txt") else None
+
+
+def _kind_of_json(path: Path, start: str, named: bool) -> Literal["graph", "document"] | None:
+    if sniffing.is_export(start):
+        return "graph"
+    if sniffing.is_questions(start):
+        raise UserError(f"{path} holds questions. Give it to `clew teach` or `clew eval`.")
+    in_lines = FORMATS.get(suffix_of(path)) == "records"
+    if sniffing.is_node_link(start) and not in_lines:
+        return "graph"
+    if holds_records(start) or (in_lines and RECORD_FIELD.search(start)):
+        return "document"
+    if named:
+        return "graph"
+    return "document" if in_lines or path.stat().st_size <= _MAX_SETTINGS_BYTES else None
