@@ -4,7 +4,7 @@ from clew.cypher.statements import statement, statements_in
 from clew.graph_store.connection import Connection
 from clew.graph_store.errors import UserError
 
-MIGRATIONS = ("format_1", "format_2", "format_3", "format_4")
+MIGRATIONS = ("format_1", "format_2", "format_3", "format_4", "format_5")
 """Statement files in order; the nth leads to format n.
 
 Each statement can be run twice, so two processes may migrate at once, and a migration that was
