@@ -43,7 +43,7 @@ class Settings(BaseModel):
     openai_base_url: str = "https://api.openai.com/v1"
     openai_api_key: SecretStr = SecretStr("")
     temperature: float = Field(0, ge=0, le=2)
-    reply_tokens: int = Field(512, ge=16, le=10**6)
+    reply_tokens: int = Field(1024, ge=16, le=10**6)
     context_window: int = Field(8192, ge=512, le=10**8)
     request_seconds: float = Field(60, gt=0, le=10**6)
     turn_calls: int = Field(15, ge=0, le=1000)

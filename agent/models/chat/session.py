@@ -1,0 +1,183 @@
+"""`Session`: one turn's calls to a model. A call that fails gives None and a warning."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from clew.agent.models.chat.budget import Budget
+from clew.agent.models.chat.endpoint import Endpoint, Exchange, Listener
+from clew.agent.models.chat.faults import Fault
+from clew.agent.models.chat.prompting import Filled, Prompt, estimate, fill
+from clew.agent.models.chat.quirks import Quirks
+from clew.agent.models.chat.remembered import Remembered
+from clew.agent.models.chat.replies import parsed
+from clew.agent.settings import Settings
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+Input = str | Sequence[str]
+
+RETRIES = 2
+FIRST_WAIT = 0.25
+LONGEST_WAIT = 20.0
+REST_SECONDS = 60.0
+"""How long a server that has failed is left alone, so that each call does not wait on it anew."""
+_LONGEST_REST = 3600.0
+_AGAIN = "Reply with one short JSON object in the form shown, with your own values, and no schema."
+
+
+class _Failed(Exception):
+    """Its message completes a warning."""
+
+
+class Session:
+    """Thread-safe. Only a wrong key raises, as a UserError."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        strong: Endpoint,
+        cheap: Endpoint,
+        remembered: Remembered,
+        on_text: Callable[[str], None] | None,
+    ) -> None:
+        self.on_text = on_text
+        self._settings, self._strong, self._cheap = settings, strong, cheap
+        self._remembered = remembered
+        self._budget = Budget(settings)
+        self._lock = threading.Lock()
+        self._warnings: dict[object, str] = {}
+
+    @property
+    def calls(self) -> int:
+        """Requests sent, retries included. A cached reply takes none."""
+        return self._budget.calls
+
+    @property
+    def tokens(self) -> int:
+        """As the server counted them; estimated where it did not say."""
+        return self._budget.tokens
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        with self._lock:
+            return tuple(self._warnings.values())
+
+    def warn(self, warning: str, cause: str | None = None) -> None:
+        """Of the warnings with one cause, only the first is kept."""
+        with self._lock:
+            self._warnings.setdefault(cause or warning, warning)
+
+    def ask(self, prompt: Prompt[M], **inputs: Input) -> M | None:
+        def read(text: str, shown: int) -> M | None:
+            reply = parsed(text, prompt.reply)
+            choice = getattr(reply, "choice", None)
+            return reply if choice is None or 1 <= choice <= shown else None
+
+        return self._call(prompt, inputs, read, None)
+
+    def write(
+        self, prompt: Prompt[str], listener: Listener | None = None, /, **inputs: Input
+    ) -> str | None:
+        """Free text. With a listener it is streamed, unless it was cached."""
+        return self._call(prompt, inputs, lambda text, _: text.strip() or None, listener)
+
+    def _call(
+        self,
+        prompt: Prompt[Any],
+        inputs: Mapping[str, Input],
+        read: Callable[[str, int], T | None],
+        listener: Listener | None,
+    ) -> T | None:
+        endpoint = self._strong if prompt.strong else self._cheap
+        retries, again = 0, False
+        try:
+            while True:
+                quirks = endpoint.quirks
+                filled, limit = self._fitted(prompt, inputs, quirks, roomy=again or quirks.thinks)
+                call = endpoint.name, filled.messages
+                if (text := self._remembered.get(call)) is not None:
+                    return read(text, filled.shown)
+                if again and filled.schema:
+                    system, (role, data) = filled.messages
+                    filled = replace(filled, messages=(system, (role, f"{data}\n{_AGAIN}")))
+                exchange = self._send(endpoint, quirks, filled, limit, listener)
+                if fault := exchange.fault:
+                    if exchange.text:
+                        raise _Failed(fault.reason)
+                    if (mended := quirks.after(fault.complaint, filled.tokens)) != quirks:
+                        endpoint.quirks = mended
+                    else:
+                        self._wait_or_give_up(endpoint, fault, retries)
+                        retries += 1
+                    continue
+                if exchange.cut_off and (exchange.reasoned or not exchange.text):
+                    endpoint.quirks = replace(endpoint.quirks, thinks=True)
+                if (value := read(exchange.text, filled.shown)) is not None:
+                    self._remembered.put(call, exchange.text)
+                    return value
+                if again:
+                    cut = "its reply was cut off (raise reply_tokens)"
+                    raise _Failed(
+                        cut if exchange.cut_off else "its reply was not in the form asked"
+                    )
+                again = True
+        except _Failed as failure:
+            self.warn(f"The model could not {prompt.purpose}: {failure}.", str(failure))
+            return None
+
+    def _fitted(
+        self, prompt: Prompt[Any], inputs: Mapping[str, Input], quirks: Quirks, *, roomy: bool
+    ) -> tuple[Filled, int]:
+        """The prompt, and the most tokens that its reply may take."""
+        limit = min(self._settings.reply_tokens, quirks.window // 2)
+        limit = limit if roomy else min(limit, prompt.tokens)
+        filled = fill(prompt, inputs, quirks.window - limit - estimate(_AGAIN))
+        if filled is None:
+            raise _Failed(f"the prompt does not fit a context window of {quirks.window:,} tokens")
+        if prompt.listing and filled.shown < (given := len(inputs[prompt.listing])):
+            self.warn(
+                f"To fit its context window, the model saw {filled.shown} of {given} "
+                f"{prompt.listing}.",
+                f"cut {prompt.listing}",
+            )
+        return filled, limit
+
+    def _send(
+        self,
+        endpoint: Endpoint,
+        quirks: Quirks,
+        filled: Filled,
+        limit: int,
+        listener: Listener | None,
+    ) -> Exchange:
+        if reason := endpoint.resting:
+            raise _Failed(reason)
+        reserved, spent = filled.tokens + limit, 0
+        if reached := self._budget.reserve(reserved):
+            raise _Failed(f"this turn's budget is spent ({reached})")
+        seconds = min(self._settings.request_seconds, max(self._budget.seconds_left, 0.001))
+        body = quirks.body(self._settings.temperature, limit, filled.schema)
+        try:
+            exchange = endpoint.send(filled.messages, quirks, body, seconds, listener)
+            spent = (
+                exchange.tokens or (exchange.raw and filled.tokens + estimate(exchange.raw)) or 0
+            )
+        finally:
+            self._budget.settle(reserved, spent)
+        return exchange
+
+    def _wait_or_give_up(self, endpoint: Endpoint, fault: Fault, retries: int) -> None:
+        wait = FIRST_WAIT * 2**retries if fault.retry_after is None else fault.retry_after
+        left = self._budget.seconds_left
+        if fault.kind == "busy" and retries < RETRIES and wait <= min(LONGEST_WAIT, left):
+            time.sleep(wait)
+            return
+        # Where the turn ran out on a later call, the server may well be sound.
+        if fault.kind != "refused" and (left > 0 or self.calls == 1):
+            endpoint.rest(min(fault.retry_after or REST_SECONDS, _LONGEST_REST), fault.reason)
+        raise _Failed(fault.reason)
