@@ -7,7 +7,15 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
 from clew.graph_store.errors import UserError
@@ -49,22 +57,32 @@ class Settings(BaseModel):
     turn_calls: int = Field(15, ge=0, le=1000)
     turn_tokens: int = Field(30_000, ge=0, le=10**9)
     turn_seconds: float = Field(180, gt=0, le=10**6)
+    facts_at_load: int = Field(0, ge=0, le=10**9)
 
     @field_validator("openai_base_url")
     @classmethod
-    def _web_address(cls, url: str) -> str:
+    def _web_address(cls, url: str, info: ValidationInfo) -> str:
+        if not _uses_a_server(info):
+            return url
         parts = urlsplit(url)
+        if "@" in parts.netloc:  # HTTP clients log their addresses.
+            raise ValueError("leave credentials out of it, and put the key in OPENAI_API_KEY")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("write it like http://localhost:8080/v1")
         return url
 
     @field_validator("openai_api_key")
     @classmethod
-    def _fits_a_header(cls, key: SecretStr) -> SecretStr:
+    def _fits_a_header(cls, key: SecretStr, info: ValidationInfo) -> SecretStr:
         text = key.get_secret_value().strip()
-        if not (text.isascii() and text.isprintable()):
+        if _uses_a_server(info) and not (text.isascii() and text.isprintable()):
             raise ValueError("a key is printable ASCII")
         return SecretStr(text)
+
+
+def _uses_a_server(info: ValidationInfo) -> bool:
+    """If not, the OPENAI_ variables are another program's, and no business of Clew's."""
+    return bool(info.data.get("model") or info.data.get("embedding_model"))
 
 
 def variable(name: str) -> str:
