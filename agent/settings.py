@@ -47,6 +47,7 @@ class Settings(BaseModel):
     model: str | None = Field(None, min_length=1)
     cheap_model: str | None = Field(None, min_length=1)
     model_mode: Literal["off", "auto", "always"] = "auto"
+    model_trust: Literal["tested", "full"] = "tested"
     embedding_model: str | None = Field(None, min_length=1)
     openai_base_url: str = "https://api.openai.com/v1"
     openai_api_key: SecretStr = SecretStr("")
