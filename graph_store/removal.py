@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from clew.cypher import labels
 from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection
+from clew.graph_store.documents.naming import terms_index, vector_index
 from clew.graph_store.names import text_index
 from clew.graph_store.space import Space
 
@@ -20,6 +21,8 @@ def remove_space(space: Space) -> None:
                 _delete(space.domain, statement(name, marker=marker), {})
             space.domain.change_schema(statement("store.drop_constraint", name=key_index(marker)))
         _drop_text_indexes(space, keep="")
+        for index in (terms_index(space.name), vector_index(space.name)):
+            space.records.change_schema(statement("store.drop_index", name=index))
         for label in labels.SPACE_RECORDS:
             query = statement("store.delete_records", label=label)
             _delete(space.records, query, {"space": space.name})

@@ -49,6 +49,7 @@ class Shelved:
     embedder: str = ""
     """The name of the model that made the passages' vectors."""
     dimensions: int = 0
+    communities: int = 0
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class Space:
         state = self._state
         catalog = state.catalog
         labels = {label.name: label.count for label in catalog.labels}
-        sizes = catalog.nodes, catalog.relationships, state.communities
+        sizes = catalog.nodes, catalog.relationships, state.communities + self.shelved.communities
         return Stats(*sizes, labels, state.source, self.passages, self.documents)
 
     def drift(self) -> str | None:

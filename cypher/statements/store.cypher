@@ -14,7 +14,7 @@ MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
   CASE WHEN s.embedder IS NOT NULL
-    THEN [s.documents, s.passages, s.embedder, s.dimensions] END AS shelved,
+    THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
   CASE WHEN s.graph <> $known
     THEN s {.source, .edition, .catalog, .profile, .census, .communities} END AS stored
 

@@ -1,0 +1,2 @@
+def follow(space, anew=False):
+    return 0
