@@ -15,6 +15,7 @@ SPACE_RECORDS = (
     "ClewEntity",
     "ClewEntry",
     "ClewEvent",
+    "ClewExample",
     "ClewFact",
     "ClewModel",
     "ClewPassage",

@@ -75,6 +75,8 @@ class Space:
         self._lock = threading.Lock()
         self._state = _read_state(-1, {})
         self.shelved = Shelved()
+        self.model: str | None = None
+        """The id of the trained model that is switched on."""
 
     def refresh(self) -> Revisions:
         """Catch up with the store, in one query where the space exists."""
@@ -89,6 +91,7 @@ class Space:
             self.records.write(statement("store.create_space"), {"space": self.name})
         row = rows[0]
         self.shelved = Shelved(*row["shelved"] or ())
+        self.model = row["model"]
         if row["stored"] is not None:
             state = _read_state(row["graph"], row["stored"])
             with self._lock:

@@ -75,6 +75,10 @@ class Policy:
         names = sum(self._name(mention, key) for mention, key, _ in meaning.names)
         return meaning.prior + names + (_dot(_parts(meaning.shape), pull) if pull else 0.0)
 
+    def verdict(self, phrase: str, shape: Shape) -> float:
+        """What people said of this very wording and plan: above 0 for it, below 0 against it."""
+        return round(self._wordings.get(phrase, {}).get(shape, 0.0), 3)
+
     def shapes(self, phrases: Iterable[str]) -> list[Shape]:
         """The plans that like phrases were found to mean, which the parser must try."""
         support: dict[Shape, float] = defaultdict(float)

@@ -9,6 +9,7 @@ from clew.agent.learning.lessons import Lesson
 from clew.graph_store.beliefs import EVERYONE, Belief
 from clew.graph_store.learning import Event
 from clew.graph_store.progress import Progress
+from clew.graph_store.trained import KeptExample, keep_examples
 
 PASSES = 4
 """One lesson's change can unsettle another's, so they are gone over again."""
@@ -48,4 +49,19 @@ def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught
     unexplained = tuple(lesson.text for lesson in lessons if lesson.best is None)
     event = Event("teach", EVERYONE, f"{len(examples):,} examples")
     view.learning.write([(event, changes)])
-    return Taught(len(lessons) - len(unexplained), unexplained, event.id if changes else None)
+    stored = event.id if changes else None
+    keep_examples(view.space, _kept(examples, lessons), stored)
+    return Taught(len(lessons) - len(unexplained), unexplained, stored)
+
+
+def _kept(examples: Sequence[Example], lessons: Sequence[Lesson]) -> list[KeptExample]:
+    """For `clew train`."""
+    kept = []
+    for example, lesson in zip(examples, lessons, strict=True):
+        if lesson.best:
+            meaning = lesson.best.meaning
+            keys = [key for _, key, _ in meaning.names]
+            kept.append(
+                KeptExample(lesson.text, meaning.phrase, meaning.shape, keys, example.answers)
+            )
+    return kept

@@ -13,6 +13,7 @@ CALL db.awaitIndex($index, 86400)
 MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
+  s.model AS model,
   CASE WHEN s.embedder IS NOT NULL
     THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
   CASE WHEN s.graph <> $known
