@@ -1,7 +1,7 @@
 """A ReAct branch that a model drives. It only picks among moves, so the result is a real plan."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from clew.agent.consulting import moves
@@ -9,6 +9,7 @@ from clew.agent.consulting.advice import STAGE, Advice, a_few, remark
 from clew.agent.consulting.grounding import holds
 from clew.agent.consulting.moves import Walk
 from clew.agent.consulting.passages import passage_line
+from clew.agent.consulting.plans import plain_reading
 from clew.agent.interpreting import checked, extracted
 from clew.agent.knowledge import View
 from clew.agent.language.mentions import Mention
@@ -16,45 +17,29 @@ from clew.agent.models.chat import Session
 from clew.agent.models.chat.prompts import DRIVE
 from clew.agent.results import Passage, Step
 from clew.cypher.describe import describe
-from clew.cypher.plan import Plan
 from clew.cypher.shape import is_named
 from clew.graph_store.errors import UserError
-from clew.graph_store.running import Outcome
 
 MAX_STEPS = 5
 _PASSAGES_SEEN = 2
 
-Ask = Callable[[str], Plan | None]
-"""The local parser's plan for a simple question."""
 Search = Callable[[str], Sequence[Passage]]
 _Tool = Callable[[str], str]
 """Takes the model's text, and returns the observation."""
-
-
-@dataclass(frozen=True)
-class Driven:
-    plan: Plan
-    outcome: Outcome
-    """Never empty."""
-    said: str
-    """The plan in English."""
-    passages: tuple[Passage, ...] = ()
-    """Those that the model looked at on the way."""
 
 
 def drive(
     session: Session,
     view: View,
     question: str,
-    ask: Ask | None = None,
     search: Search | None = None,
     max_steps: int = MAX_STEPS,
-) -> Advice[Driven]:
+) -> Advice[Walk]:
     """A call a step. The walk counts only if the model ends it, it finds something, and it uses
     every sure name in the question."""
     if view.focus is None:
         return Advice(None, ())
-    driver = _Driver(view, question, ask, search)
+    driver = _Driver(view, question, search)
     steps: list[Step] = []
     while len(steps) < max_steps and not driver.stopped:
         tools = driver.tools()
@@ -70,19 +55,18 @@ def drive(
             Step(stage=STAGE, thought=remark(reply.thought), action=action, observation=seen)
         )
     result = driver.result()
-    if isinstance(result, Driven):
+    if isinstance(result, Walk):
         return Advice(result, tuple(steps))
     last = Step(stage=STAGE, thought="Did the model's walk answer it?", observation=f"no: {result}")
     return Advice(None, (*steps, last))
 
 
 class _Driver:
-    def __init__(self, view: View, question: str, ask: Ask | None, search: Search | None) -> None:
-        self._view, self._question, self._ask, self._search = view, question, ask, search
+    def __init__(self, view: View, question: str, search: Search | None) -> None:
+        self._view, self._question, self._search = view, question, search
         self._mentions = list(extracted(question, view)[0].mentions)
         self._starts = sorted(self._mentions, key=lambda each: (not each.sure, -each.quality))[:4]
         self._walk: Walk | None = None
-        self._passages: dict[str, Passage] = {}
         self._answered = False
         self.stopped = False
         # A lone name leaves nothing to choose, which saves a call.
@@ -108,21 +92,19 @@ class _Driver:
         for move in offered:
             tools.setdefault(here + move.said, partial(self._go, move.walk))
         tools["find the node named TEXT"] = self._find
-        if self._ask:
-            tools["run the simpler question TEXT"] = partial(self._run, self._ask)
+        tools["run the simpler question TEXT"] = self._run
         if self._search:
             tools["search the documents for TEXT"] = partial(self._read, self._search)
         return tools | {"give up: the graph does not hold it": self._give_up}
 
-    def result(self) -> Driven | str:
+    def result(self) -> Walk | str:
         if not self._answered or self._walk is None:
             return "it gave up" if self.stopped else "it did not finish"
-        plan, taken = self._walk.plan, self._walk.taken
+        taken = self._walk.taken
         for mention in self._mentions:
             if (mention.sure or mention.kind == "date") and not any(map(mention.overlaps, taken)):
                 return f"it leaves out {mention.text}"
-        said = describe(plan, self._view.space.catalog)
-        return Driven(plan, self._view.run(plan), said, tuple(self._passages.values()))
+        return self._walk
 
     def _go(self, walk: Walk, _: str) -> str:
         """A move that finds nothing is taken back."""
@@ -152,19 +134,15 @@ class _Driver:
         start = next(moves.starts([best])).walk
         return self._go(replace(start, taken=self._among(best.nodes[0].name)), name)
 
-    def _run(self, ask: Ask, text: str) -> str:
-        try:
-            plan = ask(checked(text))
-        except UserError:
-            plan = None
-        if plan is None:
+    def _run(self, text: str) -> str:
+        found = plain_reading(text, self._view)
+        if found is None or found.reading.plan is None:
             return "not understood"
-        said = describe(plan, self._view.space.catalog)
-        return f"{said}: {self._go(Walk(plan, 1, self._among(said)), text)}"
+        walk = Walk(found.reading.plan, found.reading.shape, 1, self._among(found.said))
+        return f"{found.said}: {self._go(walk, text)}"
 
     def _read(self, search: Search, text: str) -> str:
         found = list(search(text or self._question))[:_PASSAGES_SEEN]
-        self._passages |= {passage.id: passage for passage in found}
         return " | ".join(remark(passage_line(each), 300) for each in found) or "nothing"
 
     def _among(self, text: str) -> tuple[Mention, ...]:

@@ -1,10 +1,10 @@
 """Other ways to put a question, for the local parser to read."""
 
-import re
 from collections.abc import Sequence
 
 from clew.agent.consulting.advice import Advice, advice, no_reply, rejected, remark
 from clew.agent.consulting.grounding import figures, holds, negates, stems, strangers
+from clew.agent.consulting.plans import PLACEHOLDER
 from clew.agent.interpreting import checked
 from clew.agent.language.words import split
 from clew.agent.models.chat import Session
@@ -17,7 +17,6 @@ from clew.graph_store.folding import fold
 _REWORDINGS = 2
 _PARTS = 4
 _SCHEMA_WORDS = 60
-_PLACEHOLDER = re.compile(r"#(\d{1,3})")
 
 
 def schema_words(catalog: Catalog, question: str = "") -> list[str]:
@@ -70,12 +69,12 @@ def split_question(session: Session, question: str) -> Advice[tuple[str, ...]]:
     parts = reply.questions
     if not 2 <= len(parts) <= _PARTS:
         return rejected(thought, f"it gave {len(parts)} parts")
-    needs = [{int(number) for number in _PLACEHOLDER.findall(part)} for part in parts]
+    needs = [{int(number) for number in PLACEHOLDER.findall(part)} for part in parts]
     if any(number not in range(1, at + 1) for at, used in enumerate(needs) for number in used):
         return rejected(thought, "a part needs an answer that does not come before it")
     if set().union(*needs) != set(range(1, len(parts))):
         return rejected(thought, "the answer to a part is never used")
-    whole = _PLACEHOLDER.sub("", " ".join(parts))
+    whole = PLACEHOLDER.sub("", " ".join(parts))
     fault = next(filter(None, map(_unreadable, parts)), None)
     if fault := fault or _changed(whole, question, question, ()):
         return rejected(thought, fault)

@@ -1,5 +1,6 @@
 """A second opinion on the readings of a question."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,9 +8,6 @@ from clew.agent.consulting.advice import Advice, a_few, advice, no_reply, reject
 from clew.agent.models.chat import Session
 from clew.agent.models.chat.prompts import WEIGH, Weights
 
-SWAY = 4.0
-"""The most by which the model multiplies the odds between two readings. So a reading that holds
-over 80% of the probability stays in the lead, whatever the model says."""
 _THOUGHT = "Which reading does the asker mean?"
 
 
@@ -20,15 +18,9 @@ class Weighing:
     intent: str
     reaction: str
 
-    @property
-    def factors(self) -> tuple[float, ...]:
-        """What to multiply each reading's local probability by: from 1 to `SWAY`."""
-        return tuple(1 + (SWAY - 1) * probability for probability in self.probabilities)
-
-    def blended(self, local: Sequence[float]) -> tuple[float, ...]:
-        """The local probabilities of the same readings, moved towards the model's. Their sum stays."""
-        moved = [each * factor for each, factor in zip(local, self.factors, strict=True)]
-        return tuple(each * sum(local) / (sum(moved) or 1) for each in moved)
+    def nudges(self, sway: float) -> tuple[float, ...]:
+        """What to add to each reading's log score. No odds change by more than `sway` times."""
+        return tuple(math.log(1 + (sway - 1) * each) for each in self.probabilities)
 
 
 def weigh_readings(

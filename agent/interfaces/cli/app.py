@@ -8,7 +8,18 @@ from typer.core import TyperArgument, TyperGroup, TyperOption
 from typer.main import get_command
 
 from clew.agent.interfaces.cli import terminal
-from clew.agent.interfaces.cli.commands import ask, chat, db, demo, evaluate, graphs, learn, look
+from clew.agent.interfaces.cli.commands import (
+    ask,
+    chat,
+    db,
+    demo,
+    doctor,
+    evaluate,
+    graphs,
+    learn,
+    look,
+    memory,
+)
 from clew.agent.interfaces.cli.session import SHARED, Space, User
 
 COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
@@ -19,12 +30,14 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "suggest": ask.suggest,
         "history": ask.history,
     },
-    "Bring a graph": {
+    "Bring a graph or documents": {
         "load": graphs.load,
+        "embed": graphs.embed,
         "attach": graphs.attach,
         "detach": graphs.detach,
         "spaces": graphs.spaces,
     },
+    "Remember": {"memory": memory.memory, "forget": memory.forget},
     "Teach": {
         "feedback": learn.feedback,
         "teach": learn.teach,
@@ -32,7 +45,12 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "learned": learn.learned,
         "eval": evaluate.evaluate,
     },
-    "Look inside": {"stats": look.stats, "communities": look.communities, "cypher": look.cypher},
+    "Look inside": {
+        "stats": look.stats,
+        "communities": look.communities,
+        "cypher": look.cypher,
+        "doctor": doctor.doctor,
+    },
 }
 SERVER_COMMANDS = (db.start, db.stop, db.status, db.upgrade)
 

@@ -1,15 +1,15 @@
 """Embeddings from an OpenAI-compatible server."""
 
-import time
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
+from time import sleep
 from typing import Any
 
 import numpy as np
 
 from clew.agent.models.chat.endpoint import connection
-from clew.agent.models.chat.faults import address, fault_of
+from clew.agent.models.chat.faults import fault_of
 from clew.agent.models.chat.session import FIRST_WAIT, LONGEST_WAIT, RETRIES
 from clew.agent.models.embedding import Embedder, Vectors, local_embedder
 from clew.agent.settings import Settings
@@ -43,15 +43,16 @@ class ServerEmbedder:
         return np.asarray(vectors / lengths, np.float32)[: len(texts)]
 
     def _ask(self, texts: list[str]) -> list[list[float]]:
+        client = self._client
         for retries in count():
             try:
-                return list(self._client.embed_documents(texts))
+                return list(client.embed_documents(texts))
             except Exception as error:  # the client's, on any server's reply
                 fault = fault_of(error, self._settings)
             wait = FIRST_WAIT * 2**retries if fault.retry_after is None else fault.retry_after
             if fault.kind != "busy" or retries == RETRIES or wait > LONGEST_WAIT:
                 break
-            time.sleep(wait)
+            sleep(wait)
         raise self._failure(fault.reason)
 
     @cached_property
@@ -67,8 +68,8 @@ class ServerEmbedder:
 
     def _failure(self, reason: str) -> UserError:
         return UserError(
-            f"Cannot embed with {self.name} at {address(self._settings)}: {reason}. Check "
-            "CLEW_EMBEDDING_MODEL and OPENAI_BASE_URL."
+            f"Cannot embed with {self.name} at {self._settings.openai_base_url}: {reason}. "
+            "Check CLEW_EMBEDDING_MODEL and OPENAI_BASE_URL."
         )
 
 

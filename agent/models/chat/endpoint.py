@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clew.agent.models.chat.faults import Fault, fault_of
+from clew.agent.models.chat.faults import Fault, check_key, fault_of
 from clew.agent.models.chat.prompting import Messages
 from clew.agent.models.chat.quirks import Quirks
 from clew.agent.models.chat.replies import spoken
@@ -107,6 +107,7 @@ class Endpoint:
 
 def connection(settings: Settings) -> dict[str, Any]:
     """The client insists on a key, though a local server needs none. Retries are Clew's own."""
+    check_key(settings)
     key = settings.openai_api_key.get_secret_value() or "none"
     return {"base_url": settings.openai_base_url, "api_key": key, "max_retries": 0}
 

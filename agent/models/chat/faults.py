@@ -4,13 +4,14 @@ import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
-from urllib.parse import urlsplit
 
 from clew.agent.settings import Settings
 from clew.graph_store.errors import UserError
 
 Kind = Literal["busy", "silent", "absent", "refused", "broken"]
 _SHOWN = 200
+_PLACEHOLDER = 4
+"""A key this short, such as "x" or "none", is no secret, and hiding it would garble messages."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,14 @@ class Fault:
     retry_after: float | None = None
 
 
-def address(settings: Settings) -> str:
-    """The server's address without any credentials that were written into it."""
-    parts = urlsplit(settings.openai_base_url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+def check_key(settings: Settings) -> None:
+    """Someone who forgot their own server's address must not have their text sent to OpenAI."""
+    is_default = settings.openai_base_url == Settings.model_fields["openai_base_url"].default
+    if is_default and not settings.openai_api_key.get_secret_value():
+        raise UserError(
+            "A model is named, but no server. Set OPENAI_BASE_URL to your own, such as "
+            "http://localhost:8080/v1, or OPENAI_API_KEY to use OpenAI's."
+        )
 
 
 def fault_of(error: BaseException, settings: Settings) -> Fault:
@@ -35,7 +40,7 @@ def fault_of(error: BaseException, settings: Settings) -> Fault:
     if status in (401, 403):  # the server's own words are left out: they often quote the key
         raise UserError(
             f"The model's server refused the key (HTTP {status}). Check OPENAI_API_KEY, and that "
-            f"OPENAI_BASE_URL ({address(settings)}) is the server that it is for."
+            f"OPENAI_BASE_URL ({settings.openai_base_url}) is the server that it is for."
         ) from None
     if "Timeout" in names:
         return Fault("silent", "the server did not answer in time")
@@ -50,15 +55,14 @@ def fault_of(error: BaseException, settings: Settings) -> Fault:
         return Fault("broken", f"the reply could not be read ({type(error).__name__}: {said})")
     reason = f"the server answered HTTP {status} ({said})"
     if status in (408, 409, 429) or status >= 500:
-        return Fault("busy", reason, complaint.lower(), _retry_after(error))
+        # Advice on rate limits names `max_tokens`, which is no reason to stop sending it.
+        return Fault("busy", reason, complaint.lower() * (status != 429), _retry_after(error))
     return Fault("absent" if status == 404 else "refused", reason, complaint.lower())
 
 
 def _without_secrets(text: str, settings: Settings) -> str:
     key = settings.openai_api_key.get_secret_value()
-    for secret in filter(None, (key, urlsplit(settings.openai_base_url).password)):
-        text = text.replace(secret, "***")
-    return text
+    return text.replace(key, "***") if len(key) > _PLACEHOLDER else text
 
 
 def _retry_after(error: BaseException) -> float | None:

@@ -93,6 +93,6 @@ def _schema(prompt: Prompt[Any], shown: int) -> dict[str, Any] | None:
     fields = schema["properties"]
     if "choice" in fields:
         fields["choice"]["enum"] = list(range(1, shown + 1))
-    if "percents" in fields:
-        fields["percents"] |= {"minItems": shown, "maxItems": shown}
+    for name in fields.keys() & {"percents", "verdicts"}:
+        fields[name] |= {"minItems": shown, "maxItems": shown}
     return schema

@@ -60,6 +60,10 @@ class Judged(_Reply):
     verdict: Literal["right", "unsure", "wrong"]
 
 
+class Verdicts(_Reply):
+    verdicts: list[bool]
+
+
 class Found(_Reply):
     choice: int
     answer: str
@@ -142,10 +146,21 @@ JUDGE_STEP = Prompt(
 JUDGE_BRANCH = Prompt(
     "judge an answer",
     "Does the search ask just what the question asks, no more and no less? Do not judge by your "
-    'own knowledge. Reply in JSON: {"reason": a few words, "verdict": "right", "unsure" or "wrong"}',
+    "own knowledge. Reply in JSON: "
+    '{"reason": a few words, "verdict": "right", "unsure" or "wrong"}',
     ("question", "search", "found"),
     Judged,
     tokens=70,
+    strong=True,
+)
+EXAMINE = Prompt(
+    "take the test of its judgement",
+    "For each pair, does the search ask just what the question asks, no more and no less? Reply "
+    'in JSON: {"verdicts": [true or false for each pair, in order]}',
+    ("pairs",),
+    Verdicts,
+    tokens=60,
+    listing="pairs",
 )
 READ = Prompt(
     "read the passages",

@@ -1,9 +1,9 @@
 """`Session`: one turn's calls to a model. A call that fails gives None and a warning."""
 
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from time import sleep
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -45,8 +45,8 @@ class Session:
         remembered: Remembered,
         on_text: Callable[[str], None] | None,
     ) -> None:
-        self.on_text = on_text
-        self._settings, self._strong, self._cheap = settings, strong, cheap
+        self.settings, self.on_text = settings, on_text
+        self._strong, self._cheap = strong, cheap
         self._remembered = remembered
         self._budget = Budget(settings)
         self._lock = threading.Lock()
@@ -134,7 +134,7 @@ class Session:
         self, prompt: Prompt[Any], inputs: Mapping[str, Input], quirks: Quirks, *, roomy: bool
     ) -> tuple[Filled, int]:
         """The prompt, and the most tokens that its reply may take."""
-        limit = min(self._settings.reply_tokens, quirks.window // 2)
+        limit = min(self.settings.reply_tokens, quirks.window // 2)
         limit = limit if roomy else min(limit, prompt.tokens)
         filled = fill(prompt, inputs, quirks.window - limit - estimate(_AGAIN))
         if filled is None:
@@ -160,8 +160,8 @@ class Session:
         reserved, spent = filled.tokens + limit, 0
         if reached := self._budget.reserve(reserved):
             raise _Failed(f"this turn's budget is spent ({reached})")
-        seconds = min(self._settings.request_seconds, max(self._budget.seconds_left, 0.001))
-        body = quirks.body(self._settings.temperature, limit, filled.schema)
+        seconds = min(self.settings.request_seconds, max(self._budget.seconds_left, 0.001))
+        body = quirks.body(self.settings.temperature, limit, filled.schema)
         try:
             exchange = endpoint.send(filled.messages, quirks, body, seconds, listener)
             spent = (
@@ -175,7 +175,7 @@ class Session:
         wait = FIRST_WAIT * 2**retries if fault.retry_after is None else fault.retry_after
         left = self._budget.seconds_left
         if fault.kind == "busy" and retries < RETRIES and wait <= min(LONGEST_WAIT, left):
-            time.sleep(wait)
+            sleep(wait)
             return
         # Where the turn ran out on a later call, the server may well be sound.
         if fault.kind != "refused" and (left > 0 or self.calls == 1):

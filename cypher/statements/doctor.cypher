@@ -1,0 +1,3 @@
+// name: version
+CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel'
+RETURN versions[0] AS version
