@@ -1,0 +1,6 @@
+"""A short answer from passages of text, with no chat model."""
+
+from clew.agent.documents.answering.answers import TextAnswer
+from clew.agent.documents.answering.deciding import answer
+
+__all__ = ["TextAnswer", "answer"]

@@ -1,0 +1,38 @@
+"""Words for relatives that stand for two steps, such as "maternal uncle"."""
+
+from clew.agent.documents.answering.wording import NAME, Wording, phrase, words
+
+_SIDES = {"paternal": "father", "maternal": "mother"}
+_THROUGH = {
+    "grandfather": ("parent", "father"),
+    "grandmother": ("parent", "mother"),
+    "uncle": ("parent", "brother"),
+    "aunt": ("parent", "sister"),
+    "grandson": ("child", "son"),
+    "granddaughter": ("child", "daughter"),
+    "grandchild": ("child", "child"),
+    "nephew": ("sibling", "son"),
+    "niece": ("sibling", "daughter"),
+    "stepfather": ("mother", "husband"),
+    "stepmother": ("father", "wife"),
+    "father-in-law": ("spouse", "father"),
+    "mother-in-law": ("spouse", "mother"),
+    "son-in-law": ("daughter", "husband"),
+    "daughter-in-law": ("son", "wife"),
+}
+
+
+def spelled_out(parts: Wording) -> Wording | None:
+    """The question with such a word as its two steps, if it has one."""
+    for at in range(len(parts)):
+        for end in (at + 5, at + 1):
+            if steps := _THROUGH.get("".join(words(parts[at:end]))):
+                side = _SIDES.get(parts[at - 1].word)
+                start = at - bool(side)
+                both = f"{steps[1]}/NN of/IN the/DT {side or steps[0]}/NN"
+                if words(parts[end : end + 1]) == ["of"]:
+                    return phrase(parts[:start], both, parts[end:])
+                if start > 1 and (parts[start - 2].tag, parts[start - 1].tag) == (NAME, "POS"):
+                    owner = parts[start - 2 : start - 1]
+                    return phrase(parts[: start - 2], f"the/DT {both} of/IN", owner, parts[end:])
+    return None
