@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from clew.agent.readers import sniffing
-from clew.agent.readers.decoding import read_start, suffix_of
+from clew.agent.readers.decoding import LINE_END, read_start, suffix_of
 from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records, unsupported
+from clew.agent.readers.documents.transcripts import is_transcript
 from clew.graph_store.errors import UserError
 from clew.graph_store.sources import Skipped
 
@@ -104,7 +105,7 @@ def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
     """None is for a file in a folder that nobody would expect to be read."""
     suffix, start = suffix_of(path), read_start(path)
     if start is not None and not start.strip():
-        return "graph" if named else None
+        return None if not named else "document" if suffix in FORMATS else "graph"
     if suffix in _GRAPHS:
         return "graph"
     if start is not None and (named or suffix not in FORMATS or FORMATS[suffix] == "records"):
@@ -112,6 +113,8 @@ def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
             return _kind_of_json(path, start, named)
         if sniffing.is_rdf(start) or sniffing.is_graphml(start):
             return "graph"
+        if is_transcript(LINE_END.split(start)):
+            return "document"
         # A file of triples with a few bad lines is still one, and its errors are named by line.
         needed = 1 if suffix in FORMATS else 0.5 if named else 0.8
         if sniffing.share_of_triples(start) >= needed:

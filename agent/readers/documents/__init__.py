@@ -11,6 +11,7 @@ from clew.agent.readers.documents.passages import Text, passages
 from clew.agent.readers.documents.pdf import pdf_text
 from clew.agent.readers.documents.plain import plain_text
 from clew.agent.readers.documents.records import record_parts
+from clew.agent.readers.documents.transcripts import is_transcript, transcript_parts
 from clew.agent.readers.documents.word import word_text
 from clew.agent.readers.limits import MAX_DOCUMENT_BYTES
 from clew.graph_store.errors import UserError
@@ -34,6 +35,8 @@ def read_document(path: Path, name: str, warnings: list[str] | None = None) -> D
         kind, parts = record_parts(path, decode_lines(raw, path, warnings), warnings)
     elif format == "code":
         kind, parts = "code", code_parts(decode_lines(raw, path, warnings), suffix_of(path))
+    elif format == "text" and is_transcript(decode_lines(raw, path, [])):
+        kind, parts = "chat", transcript_parts(path, decode_lines(raw, path, warnings), warnings)
     else:
         text = _text(format, raw, path, warnings)
         title, parts = text.title, passages(text)

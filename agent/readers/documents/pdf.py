@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -109,7 +110,7 @@ def _blocks(page: _Page, number: int, body: float, margins: set[str]) -> Iterato
     small = "".join(text for text, size in page.runs if size < _HEADING_SIZE * body)
     width = max(map(len, page.lines), default=0)
     paragraph: list[str] = []
-    for index, line in enumerate(page.lines):
+    for index, line in enumerate(_whole_headings(page, body)):
         squeezed = "".join(line.split())
         heading = large.startswith(squeezed) and not small.startswith(squeezed)
         if heading:
@@ -118,10 +119,10 @@ def _blocks(page: _Page, number: int, body: float, margins: set[str]) -> Iterato
             small = small.removeprefix(squeezed)
         else:
             heading = squeezed in large and squeezed not in small
-        at_edge = index in (0, len(page.lines) - 1) and not heading
+        at_edge = (index == 0 or line == page.lines[-1]) and not heading
         if at_edge and (_shape(line) in margins or _PAGE_NUMBER.fullmatch(_shape(line))):
             continue
-        heading = heading and word_count(line) <= 15 and any(map(str.isalpha, line))
+        heading = heading and word_count(line) <= 20 and any(map(str.isalpha, line))
         if not heading:
             paragraph.append(line)
         if heading or (line[-1] in ".!?" and len(line) < 0.8 * width):
@@ -130,6 +131,20 @@ def _blocks(page: _Page, number: int, body: float, margins: set[str]) -> Iterato
         if heading:
             yield Block(line, "heading", number)
     yield from _paragraph(paragraph, number)
+
+
+def _whole_headings(page: _Page, body: float) -> list[str]:
+    """The lines, with a heading that wraps made one: it goes on in the same large type."""
+    runs = groupby((run for run in page.runs if run[0]), lambda run: run[1])
+    large = ["".join(t for t, _ in group) for size, group in runs if size >= _HEADING_SIZE * body]
+    lines: list[str] = []
+    for line in page.lines:
+        both = "".join(f"{lines[-1]}{line}".split()) if lines and not line[0].isdigit() else ""
+        if both and any(text.startswith(both) for text in large):
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+    return lines
 
 
 def _paragraph(lines: Sequence[str], page: int) -> Iterator[Block]:

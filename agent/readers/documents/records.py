@@ -45,11 +45,11 @@ def record_parts(
             conversation, at = _field(record, _CONVERSATION), times.get(time or "")
             part = replace(part, conversation=conversation, speaker=speaker, at=at)
         if part.text:
-            parts += _pieces(part)
+            parts += pieces(part)
     return "chat" if chat else "prose", parts
 
 
-def _pieces(part: Part) -> Iterator[Part]:
+def pieces(part: Part) -> Iterator[Part]:
     """A record stays whole unless it is very long. Then its first piece keeps its id."""
     if word_count(part.text) <= MAX_RECORD_WORDS:
         yield part
@@ -75,7 +75,7 @@ def _records(path: Path, lines: Sequence[str]) -> Iterator[_Record]:
 
 def _items(path: Path, lines: Sequence[str]) -> Iterator[tuple[int | None, Any]]:
     first = next((line.strip() for line in lines if line.strip()), "")
-    if first.startswith("[") or first == "{":
+    if first.startswith("[") or (first.startswith("{") and first[-1] in "{[,"):
         whole = _parse("\n".join(lines), path, 1)
         yield from ((None, item) for item in (whole if isinstance(whole, list) else [whole]))
         return
@@ -95,7 +95,12 @@ def _parse(text: str, path: Path, line: int) -> Any:
 
 
 def _fields(item: object) -> dict[str, Any]:
-    return {name.lower(): value for name, value in item.items()} if isinstance(item, dict) else {}
+    """By their names in lower case. A speaker who is given as an object is that one's name."""
+    fields = {name.lower(): value for name, value in item.items()} if isinstance(item, dict) else {}
+    for name in ("author", *_SPEAKER):
+        if isinstance(who := fields.get(name), dict):
+            fields.setdefault("speaker", _field(who, ("name", "username", "role")))
+    return fields
 
 
 def _field(record: dict[str, Any], names: Sequence[str]) -> str | None:
@@ -108,8 +113,8 @@ def _field(record: dict[str, Any], names: Sequence[str]) -> str | None:
 def _text(record: dict[str, Any]) -> str:
     """It may come as a list: of sentences, or of a message's text and picture parts."""
     for name in _TEXT:
-        if isinstance(pieces := record.get(name), list):
-            texts = (each.get("text") if isinstance(each, dict) else each for each in pieces)
+        if isinstance(listed := record.get(name), list):
+            texts = (each.get("text") if isinstance(each, dict) else each for each in listed)
             joined = " ".join(text.strip() for text in texts if isinstance(text, str))
             record = record | {name: joined}
     return _field(record, _TEXT) or ""
