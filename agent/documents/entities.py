@@ -15,7 +15,8 @@ _TICKED = re.compile(r"(?<!`)`([A-Za-z_][\w.]*)(?:\(\))?`")
 _FILE = re.compile(r"\b([A-Za-z_][\w-]+)\.(?:[a-z]{1,4})\b(?!\.\w)")
 _USED = re.compile(r"\b([A-Za-z_]\w+)(?=\s*\()|(?:@|<|\bnew |\bextends |\(|: )([A-Z]\w+)|@(\w+)")
 _IMPORT = re.compile(
-    r"^\s*(?:from|import|use|using|#include|require\w*)\b.*|\brequire\(.*|\bfrom ['\"].*", re.MULTILINE
+    r"^\s*(?:from|import|use|using|#include|require\w*)\b.*|\brequire\(.*|\bfrom ['\"].*",
+    re.MULTILINE,
 )
 _ROUTE = re.compile(r"""['"`]\.{0,2}/([\w/-]+)|url_for\(['"]([\w.]+)""")
 _KEYWORDS = frozenset(
@@ -34,7 +35,9 @@ _Found = Iterator[tuple[str, bool, float]]
 
 def mentions(document: Document, part: Part, usage: Usage) -> list[Mention]:
     """Each entity once, in its strongest role."""
-    found = _of_code(document, part) if document.kind == "code" else _of_prose(document, part, usage)
+    found = (
+        _of_code(document, part) if document.kind == "code" else _of_prose(document, part, usage)
+    )
     best: dict[str, Mention] = {}
     for name, about, weight in found:
         key = entity_key(name) if about or len(best) < _MOST else ""

@@ -87,9 +87,9 @@ class Library:
 
     def set_summary(self, theme: Theme, summary: str) -> None:
         """Keep a written summary of a community, until the community changes."""
-        from clew.graph_store.documents.themes import set_summary
+        from clew.graph_store.documents.themes import Themes
 
-        set_summary(self.space, theme.source, theme.id, summary)
+        Themes(self.space).set_summary(theme.source, theme.id, summary)
 
     def turn_record(self, turn: str, conversation: str, text: str, at: datetime) -> dict[str, Any]:
         """The properties of the `ClewSaid` node that `remember` writes without `embed`."""

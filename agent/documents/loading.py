@@ -50,11 +50,13 @@ def load(
         gone = _write(shelf, embedder, changes.batches(documents), progress, total)
         gone += changes.remove_missing(None if replace else _absolute(roots), _absolute(keep))
         shelf.create_indexes(dimensions)
+        shelf.publish(indexed=True)
+        space.refresh()
         progress("communities", 0, 1)
         communities = follow(space)
         progress("communities", 1, 1)
         relink(space)
-        shelf.publish(indexed=True)
+        shelf.publish(indexed=False)
         space.refresh()
         kept = entities - gone
         return DocumentReport(

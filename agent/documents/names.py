@@ -8,9 +8,15 @@ from clew.agent.documents.dates import MONTHS
 from clew.agent.language.words import FUNCTION_WORDS
 from clew.graph_store.folding import fold
 
-_TOKEN = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|[-'\u2019](?=[^\W_])(?!s\b))*|['\u2019]s\b|\S|\n")
-_QUOTED = re.compile(r"""(?:["\u201c]|``) ?([^\W\d_a-z][^"\u201d`\n]{1,60}?)[,.]? ?(?:["\u201d]|'')""")
-_UNCASED = re.compile("[\u30a1-\u30fa\u30fc]{3,}|(?<=[\u300a\u300c\u300e])[^\u300b\u300d\u300f]{2,20}")
+_TOKEN = re.compile(
+    r"[^\W_](?:[^\W_]|[\u0300-\u036f]|[-'\u2019](?=[^\W_])(?!s\b))*|['\u2019]s\b|\S|\n"
+)
+_QUOTED = re.compile(
+    r"""(?:["\u201c]|``) ?([^\W\d_a-z][^"\u201d`\n]{1,60}?)[,.]? ?(?:["\u201d]|'')"""
+)
+_UNCASED = re.compile(
+    "[\u30a1-\u30fa\u30fc]{3,}|(?<=[\u300a\u300c\u300e])[^\u300b\u300d\u300f]{2,20}"
+)
 """Japanese katakana, and what stands in Chinese or Japanese title marks."""
 _JOINERS = frozenset(
     """of the and for in on at to a an with from & 's \u2019s de del della der den di da du dos la

@@ -37,7 +37,9 @@ def search(
     if turns:
         steps.append(_step("What did the user say before?", "search the past turns", turns))
     if others := embedders - {embedder.name}:
-        note = f"Those that {min(others)} embedded are found only by their words, until `clew embed`."
+        note = (
+            f"Those that {min(others)} embedded are found only by their words, until `clew embed`."
+        )
         steps.append(Step(stage=STAGE, thought="Can all past turns be compared?", observation=note))
     hits = sorted((*passages.hits, *turns), key=lambda hit: -hit.score)
     return Findings(tuple(hits[:limit]), tuple(steps))

@@ -61,8 +61,9 @@ def embed_again(space: Space, embedder: Embedder, progress: Progress) -> int:
         progress("embedding", done, done)
         if indexed := bool(shelf.count_passages()):
             shelf.create_indexes(dimensions)
-        follow(space, anew=True)
         shelf.publish(indexed)
+        follow(space, anew=True)
+        shelf.publish(indexed=False)
         shelf.set_embedder(embedder.name, dimensions)
         space.refresh()
     return done

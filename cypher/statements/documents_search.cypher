@@ -98,4 +98,5 @@ CALL (e, a) {
 }
 WITH * WHERE p <> s AND p.kind = 'code'
 RETURN collect([key, p.key, e.name, forward, a.weight * b.weight,
-  COUNT { (e)<-[:CLEW_ABOUT]-() }, type(a) = type(b), p.document = s.document]) AS links
+  COUNT { (e)<-[d:CLEW_ABOUT]-() WHERE d.weight >= CASE WHEN forward THEN b ELSE a END.weight },
+  type(a) = type(b), p.document = s.document]) AS links

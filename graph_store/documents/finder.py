@@ -72,6 +72,7 @@ class CodeLink(NamedTuple):
     """Whether the start uses the end, and not the other way round."""
     weight: float
     definitions: int
+    """How many passages have as good a claim to the name."""
     siblings: bool
     """Whether the two merely share the name of a file."""
     same_file: bool
@@ -89,7 +90,9 @@ class Finder:
     def rarities(self, terms: Sequence[str]) -> dict[str, float]:
         """Inverse document frequencies, without the terms that no passage holds."""
         total, found = self._space.passages, {}
-        for term, holders, best in self._read("frequencies", words=terms, most=_COUNTED)[0]["words"]:
+        for term, holders, best in self._read("frequencies", words=terms, most=_COUNTED)[0][
+            "words"
+        ]:
             if holders:
                 rarity = math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
                 found[term] = rarity if holders < _COUNTED else min(rarity, best / _SATURATION)
@@ -123,7 +126,9 @@ class Finder:
         rows = self._read(
             "onward",
             **_measures(probe),
-            starts=[{"key": k, "queries": _queries(sub), "vector": sub.vector} for k, sub in starts],
+            starts=[
+                {"key": k, "queries": _queries(sub), "vector": sub.vector} for k, sub in starts
+            ],
             keys=keys,
             hub=HUB,
             limit=_BY_SUB_QUESTION,

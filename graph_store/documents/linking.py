@@ -15,7 +15,9 @@ def relink(space: Space) -> int:
     """Look up the entities that this edition of the graph has not met; how many have a node."""
     prefix, records, after = key_prefix(space.name), space.records, ""
     scope = {"prefix": prefix, "edition": space.edition, "batch": _BATCH}
-    while keys := records.read(statement("documents.unlinked"), scope | {"after": after})[0]["keys"]:
+    while keys := records.read(statement("documents.unlinked"), scope | {"after": after})[0][
+        "keys"
+    ]:
         spellings = {first + key.removeprefix(prefix): key for first in _ARTICLES for key in keys}
         nodes = defaultdict(list)
         for hit in space.names.exact(spellings):
