@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from clew.agent.connecting import open_store
-from clew.agent.interpreting import checked
+from clew.agent.forgetting import Forgetting, Forgotten
+from clew.agent.interpreting import checked, tidied
+from clew.agent.judging import judge
 from clew.agent.knowledge import Knowledge
+from clew.agent.language.syntax import analyse
 from clew.agent.learning.teaching import Example, Taught, teach
-from clew.agent.learning.verdicts import Feedback, Verdict
-from clew.agent.results import Result
+from clew.agent.learning.verdicts import Feedback
+from clew.agent.models.chat import chat_for
+from clew.agent.results import Result, TurnEvent
 from clew.agent.settings import read_settings
 from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
 from clew.graph_store.communities import Community
@@ -23,11 +27,12 @@ from clew.graph_store.learning import Event, new_id
 from clew.graph_store.progress import Progress, silent
 from clew.graph_store.space import Stats
 from clew.graph_store.store import SpaceInfo, Store
+from clew.graph_store.told import Told
 from clew.graph_store.turns import find_turn, latest_turns
 
 if TYPE_CHECKING:
+    from clew.agent.loading import Loaded
     from clew.graph_store.attaching import AttachReport
-    from clew.graph_store.loading.load import LoadReport
 
 MAX_LABEL = 200
 """The longest user name, id, glossary phrase or meaning."""
@@ -58,21 +63,26 @@ class Agent:
         user: str | None = None,
         learn: bool = True,
         multi_hop: bool | None = None,
+        on_event: Callable[[TurnEvent], None] | None = None,
     ) -> Result:
-        """One turn. `multi_hop=False` runs each reading as a single query, never in steps."""
-        from clew.agent.workflow.graph import take_turn
+        """One turn: a question, a statement, a verdict, or the reply to a clarifying question.
+
+        `multi_hop=False` runs each reading as a single query, never in steps. `on_event` is told
+        of each step as it ends.
+        """
         from clew.agent.workflow.state import State
+        from clew.agent.workflow.turn import take_turn
 
         turn = new_id()
         conversation = _short("A conversation's id", conversation or turn)
         state = State(
             turn=turn,
-            text=checked(text),
+            text=tidied(text),
             conversation=conversation,
             learn=learn,
             multi_hop=multi_hop,
         )
-        return take_turn(self._knowledge, self._user(user), state)
+        return take_turn(self._knowledge, self._user(user), state, on_event)
 
     def feedback(
         self,
@@ -89,15 +99,46 @@ class Agent:
         if sum(each is not None for each in (right, answers, reading, fact)) != 1:
             raise UserError("Give one verdict: right, wrong, the answers, a reading or a fact.")
         with self._judging:  # or a verdict sent twice at once would count twice
-            view = self._knowledge.view(self._user(user))
-            verdict = Verdict(find_turn(view.space, view.user, _short("A turn's id", turn)), view)
-            if answers is not None:
-                return verdict.answers(_names(answers))
-            if reading is not None:
-                return verdict.reading(reading)
-            if fact is not None:
-                return verdict.fact(fact)
-            return verdict.right() if right else verdict.wrong()
+            return judge(
+                self._knowledge.view(self._user(user)),
+                _short("A turn's id", turn),
+                right=right,
+                answers=None if answers is None else _names(answers),
+                reading=reading,
+                fact=fact,
+            )
+
+    def memories(self, *, limit: int = 50, user: str | None = None) -> list[Told]:
+        """The facts that the user has told, newest first, with those that no longer hold."""
+        return self._knowledge.view(self._user(user)).memory.facts(_limit(limit))
+
+    def forget(
+        self,
+        about: str | None = None,
+        *,
+        fact: str | None = None,
+        turn: str | None = None,
+        conversation: str | None = None,
+        everything: bool = False,
+        user: str | None = None,
+    ) -> Forgotten:
+        """Remove for good the told facts that some words describe ("where I live"), one fact, one
+        turn, one conversation, or all that this space holds of the user."""
+        if sum(each is not None for each in (about, fact, turn, conversation)) + everything != 1:
+            raise UserError(
+                "Say one thing to forget: some words, a fact, a turn, a conversation or everything."
+            )
+        forgetting = Forgetting(self._knowledge.view(self._user(user)))
+        if about is not None:
+            analysis = analyse(tidied(about))
+            return forgetting.about(analysis, 0, len(analysis.tokens))
+        if fact is not None:
+            return forgetting.fact(_short("A fact's id", fact))
+        if turn is not None:
+            return forgetting.retract(_short("A turn's id", turn))
+        if conversation is not None:
+            return forgetting.conversation(_short("A conversation's id", conversation))
+        return forgetting.user()
 
     def teach(self, examples: Iterable[Example]) -> Taught:
         """Learn, for everyone in the space, from questions and their whole answer sets."""
@@ -159,24 +200,20 @@ class Agent:
 
         rehearse(self._knowledge.space, self._progress)
 
-    def load(
-        self, *paths: str | Path, replace: bool = False, allow_shared: bool = False
-    ) -> LoadReport:
-        """Add graph files to the space; with `replace`, make it hold nothing else."""
-        from clew.agent.readers import read_graph
-        from clew.graph_store.loading import load
+    def load(self, *paths: str | Path, replace: bool = False, allow_shared: bool = False) -> Loaded:
+        """Add graph files, documents and folders of either to the space.
+
+        With `replace`, graph files replace its graph, and documents its documents.
+        """
+        from clew.agent.loading import load
 
         if not paths:
             raise UserError("Give at least one file to load.")
-        data = read_graph(paths)
-        return load(
-            self._knowledge.space,
-            data,
-            replace=replace,
-            allow_shared=allow_shared,
-            community_size=self.settings.community_size,
-            progress=self._progress,
-        )
+        return load(self._knowledge, paths, replace, allow_shared, self._progress)
+
+    def embed(self) -> int:
+        """Give the passages and remembered turns vectors from the embedder now set; how many."""
+        return self._knowledge.view(self.settings.user).library.embed_again(self._progress)
 
     def attach(
         self,
@@ -190,7 +227,7 @@ class Agent:
         """Adopt the graph that the database holds. Options add to earlier ones unless `reset`."""
         from clew.graph_store.attaching import attach
 
-        return attach(
+        report = attach(
             self._knowledge.space,
             names=names,
             keys=keys,
@@ -200,6 +237,8 @@ class Agent:
             community_size=self.settings.community_size,
             progress=self._progress,
         )
+        self._knowledge.view(self.settings.user).library.relink()
+        return report
 
     def detach(self) -> None:
         """Remove all that Clew added for this attached space, with what it learned."""
@@ -261,7 +300,7 @@ class Agent:
     def _knowledge(self) -> Knowledge:
         with self._lock:
             self._known = self._known or Knowledge(
-                self.settings, self._store.space(self.settings.space)
+                self.settings, self._store.space(self.settings.space), chat_for(self.settings)
             )
             return self._known
 

@@ -1,14 +1,15 @@
 """From a question's text to its readings, ranked by the parser and by what was learned."""
 
+import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
 from clew.agent.language.glossary import reword
-from clew.agent.language.linking import link
 from clew.agent.language.mentions import Question
 from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of
@@ -33,6 +34,16 @@ class Candidate:
     score: float
     """In log space."""
     catalog: Catalog
+    parser: Parser = field(compare=False, repr=False)
+    paraphrase: Paraphrase
+    """The words that it is a reading of."""
+
+    @cached_property
+    def signature(self) -> str:
+        """The same whenever the same message is read in the same way."""
+        keys = [node.key for _, node in self.reading.names]
+        told = ascii((self.paraphrase.signature, self.reading.phrase, self.reading.shape, keys))
+        return hashlib.sha256(told.encode()).hexdigest()[:16]
 
     @cached_property
     def said(self) -> str:
@@ -49,14 +60,20 @@ class Candidate:
         return replace(self.meaning, text=text)
 
 
-def checked(text: str) -> str:
-    """The question as it is read, or the reason why it is refused."""
+def tidied(text: str) -> str:
+    """The message as it is read, or the reason why it is refused."""
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"A question has at most {MAX_CHARACTERS:,} characters, not {len(text):,}.")
     text = " ".join(text.encode(errors="replace").decode().split())
-    words = split(text)
-    if not any(word.folded for word in words):
+    if not any(word.folded for word in split(text)):
         raise UserError("The question is empty.")
+    return text
+
+
+def checked(text: str) -> str:
+    """The same for a question to the graph, which has to fit the parser."""
+    text = tidied(text)
+    words = split(text)
     if len(words) > MAX_WORDS:
         raise UserError(f"A question has at most {MAX_WORDS} words and marks, not {len(words)}.")
     return text
@@ -64,11 +81,11 @@ def checked(text: str) -> str:
 
 def extracted(text: str, view: View) -> tuple[Question, tuple[tuple[str, str], ...]]:
     """The question with its mentions linked, and the glossary's terms that applied to it."""
-    assert view.focus is not None
-    question = link(text, view.space, view.focus.stems)
+    question = view.link(text)
+    assert question is not None
     reworded = reword(question, view.snapshot.terms, view.space.catalog)
     if reworded.applied:
-        question = link(checked(reworded.text), view.space, view.focus.stems)
+        question = view.link(checked(reworded.text)) or question
     return question, reworded.applied
 
 
@@ -89,12 +106,13 @@ def candidates(
     named = [[mention] for mention in question.mentions if mention.nodes]
     phrases = [phrase_of(question, used) for used in ([sure] if sure else [[], *named])]
     parses = parser.search(*search, [*view.policy.shapes(phrases), *shapes])
-    found = []
+    found, plain = [], Paraphrase(question.text)
     for reading in readings_of(parser, parses):
         names = tuple((mention, node.key, node.name) for mention, node in reading.names)
         meaning = Meaning(reading.phrase, reading.shape, names, reading.prior)
         wording = meaning.beliefs(view.user)[0]
         habit = view.snapshot.beliefs.get(wording.key, wording).habit
         meaning = replace(meaning, prior=meaning.prior + habit)
-        found.append(Candidate(reading, meaning, view.policy.score(meaning), view.space.catalog))
+        score = view.policy.score(meaning)
+        found.append(Candidate(reading, meaning, score, view.space.catalog, parser, plain))
     return sorted(found, key=lambda candidate: -candidate.score)

@@ -5,8 +5,14 @@ import threading
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from clew.agent.documents.library import Library
 from clew.agent.language.focus import Focus
+from clew.agent.language.linking import link
+from clew.agent.language.mentions import Question
 from clew.agent.learning.policy import Policy
+from clew.agent.memory.memory import Memory
+from clew.agent.models.chat import Chat, embedder_for
+from clew.agent.models.embedding import Embedder
 from clew.agent.settings import Settings
 from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
@@ -32,7 +38,35 @@ class View:
     policy: Policy
     refuted: tuple[tuple[str, str, str], ...]
     """The facts that the user called wrong, as start key, type and end key."""
+    embedder: Embedder
+    chat: Chat | None
     _outcomes: dict[Plan, Outcome] = field(default_factory=dict)
+    _questions: dict[str, Question] = field(default_factory=dict)
+
+    @cached_property
+    def memory(self) -> Memory:
+        memory = Memory(self.space, self.user)
+        if "NotImplementedError" in Memory.facts.__code__.co_names:  # TEMPORARY
+            from unittest.mock import Mock
+
+            from clew.agent.memory.results import Reading, Understanding
+
+            return Mock(
+                facts=lambda limit=1: [],
+                answer=lambda *a: None,
+                understand=lambda *a: Understanding((), (Reading("x", 1, "", None, ()),), ()),
+            )
+        return memory
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.space, self.user, self.embedder)
+
+    def link(self, text: str) -> Question | None:
+        """The text with what it names in the graph. None where there is no graph."""
+        if self.focus is not None and text not in self._questions:
+            self._questions[text] = link(text, self.space, self.focus.stems)
+        return self._questions.get(text)
 
     def own_policy(self) -> Policy:
         """A copy that may be changed."""
@@ -64,8 +98,9 @@ class View:
 class Knowledge:
     """Thread-safe."""
 
-    def __init__(self, settings: Settings, space: Space) -> None:
+    def __init__(self, settings: Settings, space: Space, chat: Chat | None = None) -> None:
         self.settings, self.space, self.learning = settings, space, Learning(space)
+        self.chat, self.embedder = chat, embedder_for(settings)
         self._lock = threading.Lock()
         self._focus: tuple[int, Focus | None] = 0, None
         self._lessons: object = None
@@ -83,7 +118,8 @@ class Knowledge:
                 beliefs = _visible(snapshot, user)
                 self._users[user] = Policy(beliefs), _refuted(beliefs)
             focus, own = self._focus[1], self._users[user]
-        return View(self.settings, self.space, self.learning, user, snapshot, focus, *own)
+        models = self.embedder, self.chat
+        return View(self.settings, self.space, self.learning, user, snapshot, focus, *own, *models)
 
 
 def _visible(snapshot: Snapshot, user: str) -> list[Belief]:

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, JsonValue
 
 Status = Literal["answered", "clarify", "unknown", "noted"]
-Fate = Literal["chosen", "agrees", "outscored", "empty", "pruned"]
+Fate = Literal["chosen", "agrees", "offered", "outscored", "empty", "pruned"]
+Ambiguity = Literal["referential", "semantic", "pragmatic"]
 
 
 class _Frozen(BaseModel):
@@ -54,6 +55,10 @@ class Interpretation(_Frozen):
     fate: Fate
     answers: tuple[str, ...] = ()
     """The first few, if the reading was run."""
+    reason: str = ""
+    """What it takes from earlier turns, or why it is likely."""
+    ambiguity: Ambiguity | None = None
+    """How it differs from its rivals: in what is meant, in a word's sense, or in the intent."""
 
 
 class SelectedCommunity(_Frozen):
@@ -121,3 +126,13 @@ class Result(_Frozen):
     communities: tuple[SelectedCommunity, ...] = ()
     steps: tuple[Step, ...] = ()
     usage: Usage = Usage()
+
+
+class TurnEvent(_Frozen):
+    """Something that happens while a turn is taken. It has the field that its kind names."""
+
+    kind: Literal["step", "interpretations", "text"]
+    step: Step | None = None
+    interpretations: tuple[Interpretation, ...] = ()
+    text: str = ""
+    """A piece of the reply that a chat model is writing."""

@@ -70,6 +70,8 @@ class Learning:
                 known = Snapshot(graph=revisions.graph)
             if known.revision < revisions.learning:
                 [row] = self._read("changed", since=known.revision)
+                if 0 < known.revision < row["erased"]:
+                    known, [row] = Snapshot(graph=known.graph), self._read("changed", since=0)
                 known = known.with_beliefs(revisions.learning, _beliefs(row))
                 known = replace(known, terms=tuple(map(tuple, row["terms"])))
             self._snapshot = known
@@ -81,9 +83,12 @@ class Learning:
         return {b.key: b for b in _beliefs(self._read("facts", ids=ids)[0])} if ids else {}
 
     def write(
-        self, events: Sequence[tuple[Event, Sequence[Belief]]], turn: TurnRecord | None = None
+        self,
+        events: Sequence[tuple[Event, Sequence[Belief]]],
+        turn: TurnRecord | None = None,
+        said: dict[str, Any] | None = None,
     ) -> None:
-        """Store the events with their changes, and the turn, all or nothing."""
+        """Store the events with their changes, the turn and its searchable copy, all or nothing."""
         events = [(event, changes) for event, changes in events if changes]
         stored = [
             {**vars(event), "changes": json.dumps([*map(astuple, changes)])}
@@ -91,6 +96,7 @@ class Learning:
         ]
         changes = [change for _, each in events for change in each]
         params = self._params(changes) | {"events": stored, "turns": [vars(turn)] if turn else []}
+        params["said"] = [said] if said else []
         rows = self._space.records.write(statement("learning.write"), params)
         if not rows:
             raise UserError(f"The space {self._space.name!r} was removed while it was in use.")
@@ -108,12 +114,34 @@ class Learning:
                 raise UserError(f"There is no event {id!r}. `clew learned` lists them.")
             if rows[0]["already"]:
                 raise UserError(f"Event {id} is already undone.")
-            changes = [Belief(*change) for change in json.loads(rows[0]["changes"])]
-            opposite = [replace(each, weight=-each.weight, wins=-each.wins) for each in changes]
-            params = self._params(opposite) | {"events": [], "turns": []}
-            transaction.run(statement("learning.write"), params)
+            self._take_back(transaction, [rows[0]["changes"]])
 
         self._space.records.transact(work)
+
+    def erase(
+        self, user: str, turns: Sequence[str] | None, stubs: Sequence[TurnRecord] = ()
+    ) -> int:
+        """Delete these turns of the user's, or all, with their checkpoints and all that they
+        taught. The stubs take the places of some. Returns how many turns there were."""
+
+        def work(transaction: Transaction) -> int:
+            params = {"space": self._space.name, "user": user, "turns": turns}
+            [taken] = transaction.run(statement("erasing.take_events"), params)
+            [gone] = transaction.run(statement("erasing.turns"), params)
+            self._take_back(transaction, taken["changes"] if turns else [], stubs)
+            transaction.run(statement("erasing.beliefs"), params)
+            transaction.run(statement("erasing.checkpoints"), params)
+            return int(gone["deleted"])
+
+        return self._space.records.transact(work)
+
+    def _take_back(
+        self, transaction: Transaction, stored: Iterable[str], turns: Sequence[TurnRecord] = ()
+    ) -> None:
+        changes = [Belief(*change) for each in stored for change in json.loads(each)]
+        opposite = [replace(each, weight=-each.weight, wins=-each.wins) for each in changes]
+        rest = {"events": [], "turns": [*map(vars, turns)], "said": []}
+        transaction.run(statement("learning.write"), self._params(opposite) | rest)
 
     def events(self, user: str, limit: int, *, wins: bool) -> list[Event]:
         """Newest first. `wins` adds those that only record a turn won."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from clew.agent.comparing import normal
+from clew.agent.dialogue.gist import read_gist
 from clew.agent.knowledge import View
 from clew.agent.learning.lessons import MARGIN, Lesson
 from clew.agent.learning.policy import Meaning
@@ -32,6 +33,10 @@ class Memo:
     def to_json(self) -> str:
         return _MEMO.dump_json(self).decode()
 
+    @staticmethod
+    def from_json(stored: str) -> "Memo":
+        return _MEMO.validate_json(stored)
+
 
 _MEMO = TypeAdapter(Memo)
 
@@ -49,13 +54,12 @@ class Verdict:
     def __init__(self, turn: TurnRecord, view: View) -> None:
         self._turn, self._view, self._policy = turn, view, view.own_policy()
         self._result = Result.model_validate_json(turn.result)
-        self._memo = _MEMO.validate_json(turn.readings)
-        if not self._memo.meanings or view.focus is None:
-            raise UserError(
-                f"Turn {turn.id} was asked of an empty space: there is nothing to judge."
-            )
+        self._memo = Memo.from_json(turn.readings)
+        self._question = read_gist(turn.gist, turn.question).text
         self._leading = [
-            i.number for i in self._result.interpretations if i.fate in ("chosen", "agrees")
+            each.number
+            for each in self._result.interpretations
+            if each.fate in ("chosen", "agrees", "offered")
         ]
 
     def right(self) -> Feedback:
@@ -82,14 +86,15 @@ class Verdict:
         if number not in self._memo.meanings:
             listed = ", ".join(map(str, sorted(self._memo.meanings)))
             raise UserError(f"Turn {self._turn.id} has no reading {number}. It lists {listed}.")
-        changes = self._prefer(number, self._leading if number in self._leading else [number])
+        agreed = number in self._leading and self._result.status != "clarify"
+        changes = self._prefer(number, self._leading if agreed else [number])
         return self._store("reading", changes, f"It means {self._said(number)}.")
 
     def answers(self, answers: Sequence[str]) -> Feedback:
         """Someone who names only a part of what they were shown says that the rest is wrong."""
         shown = {normal(answer.name) for answer in self._result.answers}
         narrowed = set(map(normal, answers)) < shown
-        lesson = Lesson(self._turn.question, answers, self._view, complete=narrowed)
+        lesson = Lesson(self._question, answers, self._view, complete=narrowed)
         changes = lesson.study(self._policy, self._view.user)
         if lesson.best is None:
             raise UserError(

@@ -11,45 +11,90 @@ FOUND_NOTHING = 3.0
 """What a reading's log score loses by finding nothing: people mostly ask about what is there."""
 COUNTED_NOTHING = 0.7
 """The same for a count of 0 and for "no"."""
-_REFUSAL = "refusal"
+TRAILS = 0.3
+"""The adaptive beam drops a branch whose probability is this far behind the best."""
+PLATEAU = 0.5
+_WIDER = 3
+"""On a plateau the floor is divided by this."""
 
 
 def standing_of(
     candidates: Sequence[Candidate], leanings: Sequence[float], branches: Sequence[Branch]
 ) -> Standing:
     scores = [each.score + leaning for each, leaning in zip(candidates, leanings, strict=True)]
+    # Finding nothing agrees with a refusal only where both read the same words.
     results: dict[int, Hashable] = {
-        i: _REFUSAL for i, c in enumerate(candidates) if not c.reading.plan
+        i: c.paraphrase.signature for i, c in enumerate(candidates) if not c.reading.plan
     }
     for branch in branches:
-        outcome = branch.outcome
-        results[branch.index] = frozenset(outcome.names + outcome.rows) or _REFUSAL
-        if outcome.empty:
-            scores[branch.index] -= FOUND_NOTHING
-        elif not outcome.matched:
-            dead_end = any(hop.status == "empty" for hop in branch.solution.hops)
-            scores[branch.index] -= FOUND_NOTHING if dead_end else COUNTED_NOTHING
+        scores[branch.index] -= _misfit(branch)
+        if branch.finished:
+            outcome = branch.outcome
+            nothing = candidates[branch.index].paraphrase.signature
+            results[branch.index] = frozenset(outcome.names + outcome.rows) or nothing
     weights = [math.exp(score - max(scores)) for score in scores]
     total = sum(weights)
     probabilities = tuple(weight / total for weight in weights)
     groups: dict[Hashable, list[int]] = {}
     for index in sorted(results, key=lambda index: -probabilities[index]):
         groups.setdefault(results[index], []).append(index)
-    leaders = max(groups.values(), key=lambda group: sum(probabilities[index] for index in group))
-    return Standing(probabilities, tuple(leaders))
+    ranked = sorted(groups.values(), key=lambda group: -sum(probabilities[i] for i in group))
+    return Standing(probabilities, tuple(map(tuple, ranked)))
+
+
+def _misfit(branch: Branch) -> float:
+    """What the branch has lost by steps that failed, or that found nothing to go on from."""
+    dead_end = any(hop.status != "done" for hop in branch.solution.hops)
+    if not branch.finished:
+        return FOUND_NOTHING * dead_end
+    if branch.outcome.empty:
+        return FOUND_NOTHING
+    if not branch.outcome.matched:
+        return FOUND_NOTHING if dead_end else COUNTED_NOTHING
+    return 0.0
+
+
+def is_plateau(
+    candidates: Sequence[Candidate], standing: Standing, branches: Sequence[Branch]
+) -> bool:
+    """Whether the readings that ran left no result, and no reading still to run, in the lead."""
+    done = {branch.index for branch in branches if branch.finished}
+    rest = (
+        p
+        for i, p in enumerate(standing.probabilities)
+        if candidates[i].reading.plan and i not in done
+    )
+    return max(standing.share, *rest, 0) < PLATEAU
 
 
 def next_to_explore(
     candidates: Sequence[Candidate],
     standing: Standing,
     branches: Sequence[Branch],
+    last: Sequence[int],
     settings: Settings,
+    widen: bool = False,
 ) -> tuple[int, ...]:
-    """The readings above the floor; if there are none, the best one while it could still lead."""
-    done = {branch.index for branch in branches}
+    """What the strategy keeps; failing that, the best reading left while it could still lead.
+
+    `last` are the branches of the round before.
+    """
     probabilities = standing.probabilities
+    begun = {branch.index for branch in branches}
+    done = {branch.index for branch in branches if branch.finished}
     waiting = [i for i, each in enumerate(candidates) if each.reading.plan and i not in done]
     waiting.sort(key=lambda index: -probabilities[index])
-    worthy = [index for index in waiting if probabilities[index] >= settings.beam_floor]
+    unaffordable = [index for index in waiting if index not in begun][
+        settings.max_branches - len(begun) :
+    ]
+    waiting = [index for index in waiting if index not in unaffordable]
+    floor = settings.beam_floor / (_WIDER if widen else 1)
+    worthy = [index for index in waiting if probabilities[index] >= floor]
+    if settings.beam == "sequential" and last:
+        survivors = sorted(last, key=lambda index: -probabilities[index])[: max(len(last) - 1, 1)]
+        worthy = [index for index in waiting if index in survivors]
+    elif settings.beam == "adaptive" and waiting:
+        best = max(standing.share, probabilities[waiting[0]])
+        worthy = [i for i in worthy if i not in begun or best - probabilities[i] <= TRAILS]
     worthy = worthy or [index for index in waiting[:1] if probabilities[index] > standing.share]
-    return tuple(worthy[: min(settings.beam_width, settings.max_branches - len(done))])
+    return tuple(worthy[: settings.beam_width + widen])

@@ -8,6 +8,9 @@ from clew.agent.workflow.state import Standing
 
 SLOPE, OFFSET = 1.4, 1.0
 """From the log odds of the agreeing readings to those of being right. See docs/understanding.md."""
+AGREED, CLEAR = 0.8, 0.7
+"""Above the first, an answer is simply given. Above the second, it comes with how the message was
+read. Otherwise Clew asks, if there is a real choice."""
 _MOST = 0.99
 
 

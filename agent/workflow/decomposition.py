@@ -42,6 +42,18 @@ def is_complex(plan: Plan) -> bool:
     return len(decompose(plan)) > 1
 
 
+def depth(plan: Plan) -> int:
+    """The most hops between what it asks for and anything else in it."""
+    depths = [0]
+
+    def visit(match: Match) -> Match:
+        depths.append(1 + depth(Plan("list", match)))
+        return match
+
+    map_nested(plan, visit)
+    return max(depths)
+
+
 def map_nested(plan: Plan, change: Callable[[Match], Match]) -> Plan:
     """Change each match that the plan's subject, goal or measure refers to directly."""
 

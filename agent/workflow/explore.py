@@ -3,14 +3,16 @@
 from langgraph.runtime import Runtime
 
 from clew.agent.results import Step
-from clew.agent.workflow.scheduling import Hop, solve
+from clew.agent.workflow.scheduling import Hop, advance, finish
 from clew.agent.workflow.state import Branch, Context, Task, Update
 
 
 def explore(state: Task, runtime: Runtime[Context]) -> Update:
-    solution = solve(state.questions, runtime.context.view.run)
-    steps = [_step(state.index + 1, hop) for hop in solution.hops]
-    return {"branches": [Branch(state.index, solution)], "steps": steps}
+    index, before, run = state.branch.index, state.branch.solution, runtime.context.view.run
+    solution = (finish if state.to_the_end else advance)(before, run)
+    seen = {hop.question.id for hop in before.hops}
+    steps = [_step(index + 1, hop) for hop in solution.hops if hop.question.id not in seen]
+    return {"branches": [Branch(index, solution)], "steps": steps}
 
 
 def _step(reading: int, hop: Hop) -> Step:

@@ -1,25 +1,34 @@
-"""extract: link what the message names to the graph."""
+"""extract: see what the message does, and link what it names to the graph."""
 
 from langgraph.runtime import Runtime
 
-from clew.agent.interpreting import extracted
+from clew.agent.dialogue.message import names_in, read_message
 from clew.agent.language.mentions import Mention
+from clew.agent.language.syntax import analyse
 from clew.agent.results import Step
 from clew.agent.workflow.state import Context, State, Update
+
+_DOES = {
+    "ask": "asks",
+    "fragment": "gives a few words",
+    "tell": "states something",
+    "forget": "asks to forget",
+    "right": "agrees with the last reply",
+    "wrong": "rejects the last reply",
+    "filler": "is small talk",
+}
 
 
 def extract(state: State, runtime: Runtime[Context]) -> Update:
     view = runtime.context.view
-    if view.focus is None:
-        return {}
-    question, terms = extracted(state.text, view)
-    steps = [
-        Step(stage="extract", thought=f'The glossary reads "{said}" as "{meant}".')
-        for said, meant in terms
-    ]
-    found = "; ".join(map(_said, question.mentions)) or "nothing"
-    steps.append(Step(stage="extract", thought="What does the question name?", observation=found))
-    return {"question": question, "steps": steps, "warnings": [*filter(None, [view.space.drift()])]}
+    text = state.choice.message if state.choice else state.text
+    question = view.link(text)
+    message = read_message(analyse(text), names_in(question))
+    found = "; ".join(
+        [f"it {_DOES[message.purpose]}", *map(_said, question.mentions if question else ())]
+    )
+    step = Step(stage="extract", thought="What does the message do and name?", observation=found)
+    return {"message": message, "steps": [step], "warnings": [*filter(None, [view.space.drift()])]}
 
 
 def _said(mention: Mention) -> str:

@@ -13,10 +13,26 @@ from clew.cypher.plan import Match, Node, Plan
 from clew.graph_store import evidence
 from clew.graph_store.beliefs import Belief
 from clew.graph_store.running import Outcome
+from clew.graph_store.told import Told
 
 
 def answer_of(node: Node) -> Answer:
     return Answer(name=node.name, key=node.key, labels=node.labels)
+
+
+def told_fact(told: Told) -> Fact:
+    dates = {"since": told.since, "until": told.until, "learned": told.learned}
+    further = {part.role: part.thing.name for part in told.parts[2:] if part.role != "alias"}
+    known = {name: date.date().isoformat() for name, date in dates.items() if date}
+    return Fact(
+        id=told.id,
+        start=Answer(name=told.subject),
+        type="not " * told.negated + told.relation,
+        end=Answer(name=told.object),
+        properties={**further, **known, "quote": told.quote},
+        confidence=round(told.confidence, 3),
+        source=f"told in turn {told.turn}",
+    )
 
 
 def grounds(

@@ -16,8 +16,8 @@ from clew.cypher.describe.english import listed, plural
 from clew.graph_store.folding import fold
 
 EMPTY_SPACE = (
-    "This space holds no graph yet. Load one with `clew load FILE`, adopt the one in your "
-    "database with `clew attach`, or see an example with `clew demo`."
+    "This space holds no graph yet. Load one, or documents, with `clew load FILE`, adopt the one "
+    "in your database with `clew attach`, or see an example with `clew demo`."
 )
 _REJECTED = 1.0
 _NEAR = 62

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
+from clew.agent.forgetting import stub
+from clew.agent.learning.policy import Meaning
 from clew.agent.learning.verdicts import Memo
-from clew.agent.results import Usage
+from clew.agent.results import Result, Usage
 from clew.agent.workflow.state import Context, State, Update
-from clew.graph_store.beliefs import MOST_WINS
+from clew.graph_store.beliefs import MOST_WINS, Belief
 from clew.graph_store.learning import Event
 from clew.graph_store.turns import TurnRecord
 
@@ -16,25 +18,12 @@ TRAILS_REINFORCED = 3
 
 
 def reinforce(state: State, runtime: Runtime[Context]) -> Update:
-    context, result = runtime.context, state.result
+    context, message = runtime.context, state.message
     view = context.view
-    assert result is not None
-    meanings = {
-        each.number: state.candidates[each.number - 1].described for each in result.interpretations
-    }
-    wins = []
-    if state.learn and result.status == "answered":
-        for change in meanings[result.interpretations[0].number].beliefs(view.user, wins=1):
-            if view.snapshot.beliefs.get(change.key, replace(change, wins=0)).wins < MOST_WINS:
-                wins.append(change)
-        leading = {fact.id for each in result.evidence[:TRAILS_REINFORCED] for fact in each.facts}
-        wins += [
-            replace(fact, weight=0.0, wins=1)
-            for fact in state.facts
-            if fact.wins < MOST_WINS and fact.short_id in leading
-        ]
-    ms = round(1000 * (time.perf_counter() - context.began), 1)
-    stored = result.model_copy(update={"usage": Usage(ms=ms, db_queries=context.tally.queries + 1)})
+    assert state.result is not None and message is not None
+    result = state.result.model_copy(update={"steps": tuple(state.steps)})
+    listed = result.interpretations if state.candidates else ()
+    meanings = {each.number: state.candidates[each.number - 1].described for each in listed}
     turn = TurnRecord(
         id=state.turn,
         user=view.user,
@@ -42,8 +31,48 @@ def reinforce(state: State, runtime: Runtime[Context]) -> Update:
         at=result.at,
         question=state.text,
         learn=state.learn,
-        result=stored.model_dump_json(),
+        result=with_usage(result, context, queries_to_come=1).model_dump_json(),
         readings=Memo(meanings, state.facts).to_json(),
+        gist=state.gist.to_json(),
     )
-    view.learning.write([(Event("won", view.user, state.text, state.turn), wins)], turn)
-    return {}
+    if message.purpose == "forget":  # The request may itself spell out what was to be forgotten.
+        view.learning.write([], stub(turn))
+        return {"result": result}
+    wins, said = [], None
+    if state.learn and result.status == "answered" and listed:
+        wins = _wins(state, result, meanings[listed[0].number], context)
+    searchable = state.turn, state.conversation, message.analysis.text, result.at
+    is_kept = state.learn and not state.asking and message.purpose in ("ask", "fragment", "tell")
+    if is_kept and not message.states:
+        said = view.library.turn_record(*searchable)
+    view.learning.write([(Event("won", view.user, state.text, state.turn), wins)], turn, said)
+    if is_kept and message.states:
+        view.library.remember(*searchable, embed=True)
+    return {"result": result}
+
+
+def with_usage(result: Result, context: Context, queries_to_come: int = 0) -> Result:
+    session = context.session
+    usage = Usage(
+        ms=round(1000 * (time.perf_counter() - context.began), 1),
+        db_queries=context.tally.queries + queries_to_come,
+        llm_calls=session.calls if session else 0,
+        tokens=session.tokens if session else 0,
+    )
+    warnings = dict.fromkeys([*result.warnings, *(session.warnings if session else ())])
+    return result.model_copy(update={"usage": usage, "warnings": tuple(warnings)})
+
+
+def _wins(state: State, result: Result, meaning: Meaning, context: Context) -> list[Belief]:
+    view = context.view
+    wins = [
+        change
+        for change in meaning.beliefs(view.user, wins=1)
+        if view.snapshot.beliefs.get(change.key, replace(change, wins=0)).wins < MOST_WINS
+    ]
+    leading = {fact.id for each in result.evidence[:TRAILS_REINFORCED] for fact in each.facts}
+    return wins + [
+        replace(fact, weight=0.0, wins=1)
+        for fact in state.facts
+        if fact.wins < MOST_WINS and fact.short_id in leading
+    ]

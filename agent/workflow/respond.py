@@ -1,169 +1,71 @@
-"""respond: give the leading result with its evidence, or say why there is none."""
+"""respond: answer from the graph, the memory or the documents, or ask, or say why not."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
-from typing import Any
 
 from langgraph.runtime import Runtime
-from pydantic_core import to_jsonable_python
 
+from clew.agent.dialogue.gist import Gist
 from clew.agent.knowledge import View
-from clew.agent.language.parser import Parser
-from clew.agent.language.readings import Reading, further_words, runs
-from clew.agent.language.words import name_words, stem
-from clew.agent.results import Answer, Fate, Interpretation, Result
+from clew.agent.results import Result
 from clew.agent.workflow.confidence import confidence
-from clew.agent.workflow.grounding import answer_of, grounds
-from clew.agent.workflow.novelty import newest_first
-from clew.agent.workflow.portrait import portrait
-from clew.agent.workflow.refusal import EMPTY_SPACE, found_nothing, refusal
-from clew.agent.workflow.state import Branch, Context, Standing, State, Update
-from clew.cypher.compiler import to_cypher
-from clew.cypher.describe.english import listed
-from clew.cypher.plan import Plan
-from clew.cypher.shape import is_portrait
-from clew.graph_store.running import Outcome
-
-READINGS_LISTED = 5
-NAMES_SAID = 20
-CLOSE_RIVAL = 0.25
-"""A reading with another answer and this much of the probability is pointed out."""
+from clew.agent.workflow.refusal import EMPTY_SPACE
+from clew.agent.workflow.replies.asking import about_readings, rivals_in
+from clew.agent.workflow.replies.graph import from_the_graph
+from clew.agent.workflow.replies.reply import Reply, blank_result
+from clew.agent.workflow.replies.text import from_text, passages_of
+from clew.agent.workflow.replies.told import from_memory, joined, settled, to_a_statement
+from clew.agent.workflow.state import Context, State, Update
 
 
 def respond(state: State, runtime: Runtime[Context]) -> Update:
-    view, standing = runtime.context.view, state.standing
-    common: dict[str, Any] = {"turn": state.turn, "question": state.text, "steps": state.steps}
-    common |= {"conversation": state.conversation, "at": datetime.now(UTC)}
-    if standing is None or state.parser is None:
-        return {"result": Result(**common, status="unknown", text=EMPTY_SPACE, confidence=1.0)}
-    branches = {branch.index: branch for branch in state.branches}
-    winner = state.candidates[standing.leaders[0]]
-    branch, plan = branches.get(standing.leaders[0]), winner.reading.plan
-    interpretations = _interpretations(state, standing, branches, view)
-    warnings = [*state.warnings, *_failures(state, standing)]
-    common |= {
-        "interpretations": interpretations,
-        "communities": state.communities,
-        "confidence": round(confidence(state.candidates, standing), 3),
-    }
-    if plan is None or branch is None:
-        text = refusal(state.parser, state.candidates, winner, view)
-        return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
-    outcome, catalog = branch.outcome, view.space.catalog
-    warnings += [*_left_out(state.parser, winner.reading, view), *outcome.warnings]
-    common["cypher"] = to_cypher(plan, catalog, view.without)
-    if outcome.empty:
-        text = found_nothing(winner.said, branch)
-        return {"result": Result(**common, status="unknown", text=text, warnings=tuple(warnings))}
-    warnings += [
-        f"It could also mean {each.text} (reading {each.number}, "
-        f"which gives {each.answers[0]}{' and more' * (len(each.answers) > 1)})."
-        for each in interpretations
-        if each.fate == "outscored" and each.answers and each.probability >= CLOSE_RIVAL
-    ]
-    outcome = newest_first(view, winner.reading, branch)
-    evidence, facts = grounds(view, plan, outcome, branch.solution.known)
-    answers = _answers(plan, outcome, [each.answer for each in evidence])
-    text = _text(plan, answers, to_jsonable_python(outcome.rows))
-    if is_portrait(plan):
-        rows, notes = portrait(view, plan.subject)
-        outcome, warnings = replace(outcome, columns=("about", text), rows=rows), warnings + notes
-        text += "".join(f"; {aspect} {value}" for aspect, value in rows)
-    result = Result(
-        **common,
-        status="answered",
-        text=text,
-        answers=answers,
-        columns=outcome.columns,
-        rows=to_jsonable_python(outcome.rows),
-        truncated=outcome.truncated,
-        warnings=tuple(warnings),
-        evidence=tuple(evidence),
-    )
-    return {"result": result, "facts": tuple(facts)}
+    view, blank = runtime.context.view, blank_result(state, runtime.context)
+    assert state.message is not None
+    if state.message.purpose == "tell":
+        return to_a_statement(state, blank, view).update
+    reply = _to_a_question(state, blank, view)
+    if state.perusal and not reply.result.passages:
+        reply = reply.but(passages=passages_of(state.perusal, cited=False))
+    if state.understanding:
+        reply = replace(reply, stated=settled(state, view)[0])
+    return reply.update
 
 
-def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
-    warnings = [
-        f'I did not understand "{words}", and left it out.' for words in reading.unexplained
-    ]
-    plan_words = {stem(word) for title in reading.shape for word in name_words(title)}
-    for index, stand_in in parser.stand_ins.items():
-        if stand_in.broader and stem(stand_in.word) in plan_words:
-            said = parser.question.words[index].text
-            warnings.append(f'I read "{said}" as "{stand_in.word}", which is broader.')
-    for run in runs(further_words(parser)):
-        warnings.append(
-            f'I answer one thing at a time, and left out "{parser.question.span(*run)}".'
+def _to_a_question(state: State, blank: Result, view: View) -> Reply:
+    if state.dangling:
+        return Reply(blank).but(
+            text=f'I do not know what "{state.dangling}" refers to. Ask again with its name.'
         )
-    if any(type in title for _, type, _ in view.without for title in reading.shape):
-        warnings.append("Facts that you marked as wrong were left out.")
-    return warnings
+    recollection, perusal, sureness = state.recollection, state.perusal, _sureness(state)
+    if recollection and recollection.answers and recollection.confidence > sureness:
+        if not _lists_nodes(state):
+            return from_memory(recollection, state, blank, view)
+    elif perusal and (perusal.is_overview or (perusal.answers and perusal.confidence > sureness)):
+        return from_text(perusal, state, blank, view)
+    if recollection and recollection.personal and not sureness:
+        return from_memory(recollection, state, blank, view)
+    if rivals := rivals_in(state):
+        return about_readings(rivals, state, blank)
+    if state.candidates:
+        reply = from_the_graph(state, blank, view)
+        if reply.result.status == "unknown" and view.space.passages:
+            return reply.but(text=f"{reply.result.text} The documents do not say either.")
+        return joined(reply, recollection) if recollection else reply
+    if perusal and view.space.passages:
+        return from_text(perusal, state, blank, view)
+    text = "You have not told me that. " * state.has_memories + EMPTY_SPACE
+    return Reply(blank, Gist("question", state.paraphrases[0].text)).but(text=text, confidence=1.0)
 
 
-def _failures(state: State, standing: Standing) -> list[str]:
-    """A failed hop is an error in the leading reading, and a warning in any other."""
-    warnings = []
-    for branch in state.branches:
-        for hop in branch.solution.problems:
-            if hop.error and branch.index in (0, *standing.leaders[:1]):
-                raise hop.error
-            warnings.append(
-                f"Reading {branch.index + 1}, step #{hop.question.id} {hop.status}: {hop.note}"
-            )
-    return warnings
+def _sureness(state: State) -> float:
+    """Of the graph's answer. A question about the user that names no node is not for the graph."""
+    if not state.leading or not state.standing:
+        return 0.0
+    reading = state.candidates[state.leading.index].reading
+    if state.recollection and state.recollection.personal and not reading.names:
+        return 0.0
+    return confidence(state.candidates, state.standing)
 
 
-def _interpretations(
-    state: State, standing: Standing, branches: dict[int, Branch], view: View
-) -> tuple[Interpretation, ...]:
-    """The likeliest readings and all that ran. Their probabilities sum to 1."""
-    probabilities = standing.probabilities
-    order = sorted(range(len(probabilities)), key=lambda index: -probabilities[index])
-    shown = dict.fromkeys([standing.leaders[0], *order[:READINGS_LISTED], *branches])
-    total = sum(probabilities[index] for index in shown)
-
-    def fate(index: int) -> Fate:
-        if index in standing.leaders:
-            return "chosen" if index == standing.leaders[0] else "agrees"
-        if index not in branches:
-            return "pruned"
-        return "empty" if branches[index].outcome.empty else "outscored"
-
-    return tuple(
-        Interpretation(
-            number=index + 1,
-            text=state.candidates[index].said,
-            probability=round(probabilities[index] / total, 4),
-            fate=fate(index),
-            answers=branches[index].outcome.names[:5] if index in branches else (),
-        )
-        for index in shown
-    )
-
-
-def _answers(plan: Plan, outcome: Outcome, leading: list[str]) -> tuple[Answer, ...]:
-    if not outcome.nodes:
-        return tuple(Answer(name=name) for name in outcome.names)
-    nodes = list(outcome.nodes)
-    if plan.kind == "list":
-        nodes[: len(leading)] = sorted(nodes[: len(leading)], key=lambda n: leading.index(n.name))
-    return tuple(map(answer_of, nodes))
-
-
-def _text(plan: Plan, answers: tuple[Answer, ...], rows: list[list[object]]) -> str:
-    names = [answer.name for answer in answers]
-    if plan.kind in ("path", "flow"):
-        return " → ".join(names)
-    if plan.measure and plan.measure.function in ("sum", "avg") and not rows:
-        names = [_figure(float(name)) for name in names]
-    if rows:
-        names = [f"{name}: {_figure(value)}" for name, value in rows]
-    more = [f"{len(names) - NAMES_SAID:,} more"] * (len(names) > NAMES_SAID)
-    return listed(names[:NAMES_SAID] + more, "and")
-
-
-def _figure(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.2f}".removesuffix(".00") if abs(value) >= 1 else f"{value:.3g}"
-    return "none" if value is None else str(value)
+def _lists_nodes(state: State) -> bool:
+    """Whether the graph surely has a list of its own, which told facts can only add to."""
+    return bool(state.leading and not state.leading.outcome.values and _sureness(state) > 0.5)

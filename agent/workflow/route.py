@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 
 from clew.agent.results import SelectedCommunity, Step
 from clew.agent.workflow.beam import next_to_explore, standing_of
+from clew.agent.workflow.listing import announce
 from clew.agent.workflow.state import Context, State, Update
 from clew.graph_store.communities import Nearby
 
@@ -18,11 +19,10 @@ _READINGS_ROUTED = 10
 
 def route(state: State, runtime: Runtime[Context]) -> Update:
     view = runtime.context.view
-    assert state.question is not None
     named = [name for c in state.candidates[:_READINGS_ROUTED] for name in c.reading.names]
     mentions = {node.key: mention for mention, node in named}
     names = {node.key: node.name for _, node in named}
-    words = [word.folded for word in state.question.words if word.is_content]
+    words = [word.folded for word in state.candidates[0].parser.question.words if word.is_content]
     wanted = view.settings.communities_selected
     nearby = view.space.communities.around(mentions, words, wanted)
 
@@ -47,10 +47,11 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
     )
     found = ", ".join(str(each.id) for each in selected) or "none, as no node is named"
     standing = standing_of(state.candidates, leanings, [])
+    announce(state.candidates, standing, [], runtime.context)
     return {
         "leanings": leanings,
         "communities": selected,
-        "chosen": next_to_explore(state.candidates, standing, [], view.settings),
+        "chosen": next_to_explore(state.candidates, standing, [], (), view.settings),
         "steps": [Step(stage="route", thought="Which communities matter?", observation=found)],
     }
 

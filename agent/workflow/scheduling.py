@@ -114,6 +114,11 @@ def solve(
     return _drive(Solution(tuple(sub_questions)), run, on_step, one_wave=False)
 
 
+def finish(solution: Solution, run: Run) -> Solution:
+    """Run all that are still waiting."""
+    return _drive(solution, run, None, one_wave=False)
+
+
 def advance(solution: Solution, run: Run, on_step: Callable[[Hop], None] | None = None) -> Solution:
     """Run the sub-questions that are ready now. Each call comes closer to `finished`."""
     return _drive(solution, run, on_step, one_wave=True)

@@ -8,7 +8,8 @@ CALL () {
   MATCH (b:ClewFact) WHERE b.space = $space AND b.revision > $since AND b.judged RETURN b
 }
 WITH collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) AS beliefs
-RETURN beliefs,
+OPTIONAL MATCH (s:ClewSpace {name: $space})
+RETURN beliefs, coalesce(s.erased, 0) AS erased,
   COLLECT { MATCH (t:ClewTerm {space: $space}) WHERE t.folded IS NOT NULL
     RETURN [t.phrase, t.meaning] ORDER BY t.folded } AS terms
 
@@ -21,6 +22,7 @@ RETURN collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) 
 MATCH (s:ClewSpace {name: $space})
 SET s.learning = s.learning + sign(size($changes))
 FOREACH (turn IN $turns | CREATE (t:ClewTurn) SET t = turn, t.space = $space)
+FOREACH (said IN $said | CREATE (t:ClewSaid) SET t = said)
 FOREACH (event IN $events | CREATE (e:ClewEvent) SET e = event, e.space = $space)
 WITH s
 CALL (s) {

@@ -1,17 +1,16 @@
 """The loop of `clew chat`."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 
 from clew.agent.agent import Agent
-from clew.agent.interfaces.cli import terminal
+from clew.agent.forgetting import FORGOTTEN
+from clew.agent.interfaces.cli import terminal, typing_in
 from clew.agent.interfaces.cli.commands.batch import failure
 from clew.agent.interfaces.cli.session import NO_GRAPH, exit_status
-from clew.agent.interfaces.cli.views.graph import size
+from clew.agent.interfaces.cli.views.graph import holdings
 from clew.agent.interfaces.cli.views.layout import fields, section
+from clew.agent.interfaces.cli.views.learning import show_memories
 from clew.agent.interfaces.cli.views.turn import show_turn
 from clew.agent.learning.verdicts import Feedback
 from clew.agent.results import Result
@@ -24,11 +23,16 @@ HELP = {
     "/answer A; B": "These are the right answers.",
     "/reading N": "This reading is the one you meant.",
     "/fact ID": "This fact in its paths is wrong.",
+    "/undo": "Take back the last thing you told or taught in this conversation.",
+    "/memory": "List the facts that you have told.",
+    "/forget WORDS": "Forget those facts; with no words, the last turn.",
     "/why": "Show every stage of the last turn.",
     "/help": "Show this list.",
     "/quit": "Leave. So does Ctrl-D.",
 }
 SUGGESTED = 4
+TURNS_REPLAYED = 3
+LINES_RECALLED = 200
 
 
 @dataclass
@@ -42,10 +46,12 @@ class Chat:
 
     def run(self) -> int:
         """The exit status. A line that fails ends nothing, but a script gets to know of it."""
+        earlier = self.agent.history(conversation=self.conversation) if self.conversation else []
         self.conversation = self.conversation or new_id()
-        self._greet()
+        self.last = next(filter(_can_be_judged, reversed(earlier)), None)
+        self._greet(earlier[-TURNS_REPLAYED:])
         statuses = set()
-        for line in _typed(self.as_json) if terminal.is_interactive() else _piped():
+        for line in self._lines():
             if line in ("/quit", "/exit"):
                 break
             if not line:
@@ -61,23 +67,43 @@ class Chat:
                 terminal.show("")
         return 0 if terminal.is_interactive() else min(statuses, default=0)
 
-    def _greet(self) -> None:
+    def _lines(self) -> Iterator[str]:
+        if not terminal.is_interactive():
+            return typing_in.piped()
+        said = (each.question for each in self.agent.history(limit=LINES_RECALLED))
+        commands = (each.split()[0] for each in HELP)
+        return typing_in.typed("> ", (each for each in said if each != FORGOTTEN), commands)
+
+    def _greet(self, earlier: list[Result]) -> None:
         stats = self.agent.stats()
         if self.as_json:
             return
-        holds = size(stats.nodes, stats.relationships, stats.communities)
-        about = f"The space {self.agent.settings.space!r} holds {holds}."
-        terminal.show(NO_GRAPH if stats.source == "empty" else about)
-        if questions := self.agent.suggest(SUGGESTED):
+        is_empty = stats.source == "empty" and not stats.passages
+        about = f"The space {self.agent.settings.space!r} holds {holdings(stats)}."
+        terminal.show(f"{NO_GRAPH} You can still tell me things." if is_empty else about)
+        if earlier:
+            turns = (
+                (terminal.plain(f"> {e.question}", "bold"), terminal.plain(e.text)) for e in earlier
+            )
+            terminal.show(section("Where you left off", *(line for each in turns for line in each)))
+        elif questions := self.agent.suggest(SUGGESTED):
             terminal.show(section("You could ask", *map(terminal.plain, questions)))
         terminal.show("", terminal.plain("/help lists the commands; /quit leaves.", "dim"), "")
 
     def _take(self, line: str) -> None:
         command, _, rest = line.partition(" ")
         if not command.startswith("/"):
-            self.last = None  # If the question is refused, no verdict may land on the one before.
-            self.last = self.agent.ask(line, conversation=self.conversation, learn=self.learn)
-            self._show(self.last, self.verbose)
+            self._say(line)
+        elif command == "/memory" and self.as_json:
+            terminal.write_json(self.agent.memories(), one_line=True)
+        elif command == "/memory":
+            show_memories(self.agent.memories())
+        elif command in ("/undo", "/forget"):
+            text = self._undo() if command == "/undo" else self._forget(rest.strip())
+            if self.as_json:
+                terminal.write_json({"text": text}, one_line=True)
+            else:
+                terminal.show(text)
         elif command == "/why":
             self._show(self._last_turn(), verbose=True)
         elif command == "/help" and self.as_json:
@@ -88,6 +114,34 @@ class Chat:
             terminal.write_json(self._judge(command, rest.strip()), one_line=True)
         else:
             terminal.show(f"Noted. {self._judge(command, rest.strip()).text}")
+
+    def _say(self, line: str) -> None:
+        before, self.last = self.last, None  # If it is refused, no verdict may land on the last.
+        with typing_in.watching() as on_event:
+            result = self.agent.ask(
+                line, conversation=self.conversation, learn=self.learn, on_event=on_event
+            )
+        self.last = result if _can_be_judged(result) else before
+        self._show(result, self.verbose)
+
+    def _undo(self) -> str:
+        turns = self.agent.history(conversation=self.conversation)
+        ids = {each.turn for each in turns}
+        taught = next((e for e in self.agent.events() if e.turn in ids and not e.undone), None)
+        told = next((t for t in reversed(turns) if t.status == "noted" and t.evidence), None)
+        if told and not (taught and taught.at > told.at):
+            self.agent.forget(turn=told.turn)
+            self.last = None
+            return f"Undone: {told.question}"
+        if taught is None:
+            raise UserError("There is nothing to undo in this conversation.")
+        self.agent.undo(taught.id)
+        return f"Undone: {taught.text}"
+
+    def _forget(self, words: str) -> str:
+        gone = self.agent.forget(words) if words else self.agent.forget(turn=self._last_turn().turn)
+        self.last = None
+        return gone.text
 
     def _judge(self, command: str, rest: str) -> Feedback:
         names = [name.strip() for name in rest.split(";") if name.strip()]
@@ -113,20 +167,10 @@ class Chat:
         if self.as_json:
             terminal.write_json(result, one_line=True)
         else:
-            show_turn(result, verbose=verbose, hint="Not right? /wrong, /answer NAME or /why")
+            hint = "Not right? /wrong, /answer NAME or /why"
+            show_turn(result, verbose=verbose, hint=None if result.options else hint)
 
 
-def _typed(quiet: bool) -> Iterator[str]:
-    with suppress(ImportError):  # Windows has no readline; its console edits lines by itself.
-        import_module("readline")
-    while True:
-        try:
-            yield input("" if quiet else "> ").strip()
-        except EOFError:
-            print(file=sys.stderr)
-            return
-
-
-def _piped() -> Iterator[str]:
-    for line in sys.stdin.buffer:
-        yield line.decode("utf-8-sig", errors="replace").strip()
+def _can_be_judged(result: Result) -> bool:
+    """Small talk, a verdict and a request to forget cannot."""
+    return result.status != "noted" or bool(result.interpretations)

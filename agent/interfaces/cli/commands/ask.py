@@ -19,12 +19,14 @@ from clew.graph_store.errors import UserError
 Conversation = Annotated[
     str | None, typer.Option("--conversation", metavar="ID", help="The conversation's id.")
 ]
-NoLearn = Annotated[bool, typer.Option("--no-learn", help="Change no confidence.")]
+NoLearn = Annotated[
+    bool, typer.Option("--no-learn", help="Keep no fact, and change no confidence.")
+]
 
 
 def ask(
     context: typer.Context,
-    text: Annotated[list[str] | None, typer.Argument(help="The question.")] = None,
+    text: Annotated[list[str] | None, typer.Argument(help="A question or a statement.")] = None,
     batch: Annotated[
         str | None,
         typer.Option(
@@ -62,7 +64,9 @@ def ask(
         return
     from clew.agent.interfaces.cli.views.turn import show_turn
 
-    show_turn(result, verbose=verbose, hint=_hint(context, result.turn))
+    reply = command_line(context, "ask", "--conversation", result.conversation, "1")
+    hint = f"Reply with a number or a few words: {reply}" if result.options else None
+    show_turn(result, verbose=verbose, hint=hint or _hint(context, result.turn))
 
 
 def suggest(context: typer.Context, limit: Limit = 6, as_json: Json = False) -> None:

@@ -26,7 +26,7 @@ def load(
     context: typer.Context,
     paths: Annotated[
         list[Path],
-        typer.Argument(help="Triples (TSV, CSV, |) or apoc.export.json lines.", readable=False),
+        typer.Argument(help="Graph files, documents, or folders of them.", readable=False),
     ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop whatever these files do not hold.")
@@ -34,28 +34,31 @@ def load(
     allow_shared: AllowShared = False,
     as_json: Json = False,
 ) -> None:
-    """Load graph files into the space."""
-    from clew.agent.interfaces.cli.views import graph, layout
+    """Load graph files or documents into the space."""
+    from clew.agent.interfaces.cli.views.graph import show_load
 
     agent = open_agent(context)
     report = agent.load(*paths, replace=replace, allow_shared=allow_shared)
-    if report.changed:
+    if report.changed and (report.nodes or report.relationships or not report.documents):
         agent.warm_up()
     if as_json:
         terminal.write_json(report)
-        return
-    catalog = report.catalog
-    holds = graph.size(catalog.nodes, catalog.relationships, report.communities)
-    outcome = "Loaded." if report.changed else "Nothing changed."
-    terminal.show(
-        terminal.plain(f"{outcome} The space {agent.settings.space!r} holds {holds}.", "bold")
-    )
-    if report.changed:
-        made = (("Nodes", report.nodes), ("Relationships", report.relationships))
-        terminal.show(layout.fields((name, graph.changes(each)) for name, each in made))
-        graph.show_catalog(catalog)
-    terminal.warn(report.warnings)
-    _show_suggestions(context, agent)
+    else:
+        show_load(report, agent.settings.space, agent.stats())
+        terminal.warn(report.warnings)
+        _show_suggestions(context, agent)
+    for skipped in report.skipped:
+        terminal.error(f"Skipped. {skipped.reason}")
+    raise typer.Exit(2 if report.skipped else 0)
+
+
+def embed(context: typer.Context, as_json: Json = False) -> None:
+    """Embed the space's passages and turns again, after a change of embedding model."""
+    embedded = open_agent(context).embed()
+    if as_json:
+        terminal.write_json({"embedded": embedded})
+    else:
+        terminal.show(f"Embedded {embedded:,} passages and turns.")
 
 
 def attach(

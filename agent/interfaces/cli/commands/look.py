@@ -12,17 +12,19 @@ COMMUNITIES_SHOWN = 20
 
 def stats(context: typer.Context, as_json: Json = False) -> None:
     """Show the size of the space's graph."""
-    from clew.agent.interfaces.cli.views.graph import NO_LABEL, size
+    from clew.agent.interfaces.cli.views.graph import NO_LABEL, holdings
     from clew.agent.interfaces.cli.views.layout import count, table
 
     agent = open_agent(context)
     found, space = agent.stats(), agent.settings.space
     if as_json:
-        terminal.write_json({"space": space, "passages": 0, **vars(found)})
+        terminal.write_json({"space": space, **vars(found)})
     elif found.source == "empty":
-        terminal.show(NO_GRAPH)
+        terminal.show(
+            f"The space {space!r} holds {holdings(found)}." if found.passages else NO_GRAPH
+        )
     else:
-        holds = size(found.nodes, found.relationships, found.communities)
+        holds = holdings(found)
         labels = sorted(found.labels.items(), key=lambda each: -each[1])
         terminal.show(
             terminal.plain(f"The {found.source} space {space!r} holds {holds}.", "bold"),

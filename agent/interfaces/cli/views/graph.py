@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from clew.agent.documents.findings import Counts
 from clew.agent.interfaces.cli.terminal import plain, show
 from clew.agent.interfaces.cli.views.layout import count, counted, fields, some, table
+from clew.agent.loading import Loaded
 from clew.cypher.catalog import Catalog
 from clew.graph_store.communities import Community
 from clew.graph_store.loading.stored import Changes
+from clew.graph_store.space import Stats
 
 KINDS_SHOWN = 15
 NO_LABEL = "(no label)"
@@ -20,7 +23,33 @@ def size(nodes: int, relationships: int, communities: int) -> str:
     )
 
 
-def changes(made: Changes) -> str:
+def holdings(stats: Stats) -> str:
+    graph = size(stats.nodes, stats.relationships, stats.communities)
+    if not stats.passages:
+        return graph
+    text = f"{counted(stats.documents, 'document')} in {counted(stats.passages, 'passage')}"
+    themes = counted(stats.communities, "community", "communities")
+    return f"{text}, {graph}" if stats.nodes else f"{text} and {themes}"
+
+
+def show_load(report: Loaded, space: str, stats: Stats) -> None:
+    outcome = "Loaded." if report.changed else "Nothing changed."
+    show(plain(f"{outcome} The space {space!r} holds {holdings(stats)}.", "bold"))
+    documents = report.documents
+    made: dict[str, Changes | Counts] = {}
+    of_graph = report.changed and (report.nodes or report.relationships or not documents)
+    if of_graph:
+        made |= {"Nodes": report.nodes, "Relationships": report.relationships}
+    if documents and documents.changed:
+        made |= {"Documents": documents.documents, "Passages": documents.passages}
+        made |= {"Entities": documents.entities}
+    if made:
+        show(fields((name, changes(each)) for name, each in made.items()))
+    if of_graph:
+        show_catalog(report.catalog)
+
+
+def changes(made: Changes | Counts) -> str:
     return ", ".join(f"{n:,} {what}" for what, n in vars(made).items() if n) or "unchanged"
 
 

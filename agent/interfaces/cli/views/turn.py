@@ -9,26 +9,61 @@ from clew.agent.interfaces.cli.terminal import plain, show, show_unbroken
 from clew.agent.interfaces.cli.views.layout import counted, fields, section, table, written
 from clew.agent.interfaces.cli.views.paths import ANSWER, trees
 from clew.agent.interfaces.cli.views.trace import show_trace
-from clew.agent.results import Evidence, Result
+from clew.agent.results import Evidence, Passage, Result
 
 PATHS_SHOWN = 5
 ROWS_SHOWN = 50
+EXCERPT = 240
 
 
 def show_turn(result: Result, *, verbose: bool = False, hint: str | None = None) -> None:
     """`hint` says how to correct the turn."""
     reading = next((each.text for each in result.interpretations if each.fate == "chosen"), "")
     show(*_answer(result, verbose))
-    if result.status == "answered":
+    if result.status == "noted" and not verbose:
+        show(*(plain(warning, "yellow") for warning in result.warnings))
+        return
+    if result.status == "answered" and reading and reading not in result.text:
         show(Text.assemble(("Read as: ", "dim"), plain(reading)))
     evidence = result.evidence if verbose else result.evidence[:PATHS_SHOWN]
     if drawn := trees(evidence, reading, verbose=verbose):
         show(section(_paths_title(result, evidence), *drawn))
+    _show_passages(result, verbose)
     if verbose:
         show_trace(result)
     show("", fields(_footer(result)))
     if hint and result.interpretations:
         show_unbroken([hint], "dim")
+
+
+def _show_passages(result: Result, verbose: bool) -> None:
+    """Those that the answer rests on; with no answer, the nearest of the documents'."""
+    title, shown = "Sources", [each for each in result.passages if each.cited][:PATHS_SHOWN]
+    if verbose:
+        title, shown = "Passages", list(result.passages)
+    elif result.status == "unknown":
+        title, shown = (
+            "Nearest passages",
+            [p for p in result.passages if p.title or p.lines or p.page][:2],
+        )
+    if shown:
+        show(section(title, *(line for each in shown for line in _passage(each, result))))
+
+
+def _passage(passage: Passage, result: Result) -> list[Text]:
+    lines = passage.lines and f"lines {passage.lines[0]}-{passage.lines[1]}"
+    page, day = passage.page and f"page {passage.page}", passage.at and f"{passage.at:%Y-%m-%d}"
+    where = dict.fromkeys(
+        filter(None, (passage.source, page or lines, passage.title, passage.speaker, day))
+    )
+    text, answer = " ".join(passage.text.split()), "".join(_names(result)[:1])
+    start = max(text.find(answer) - EXCERPT // 2, 0) if len(text) > EXCERPT else 0
+    excerpt = plain(
+        "…" * bool(start) + text[start:][:EXCERPT] + "…" * (len(text) > start + EXCERPT)
+    )
+    if answer and passage.cited:
+        excerpt.highlight_words([answer], ANSWER)
+    return [plain(", ".join(map(str, where)), "cyan"), excerpt]
 
 
 def _paths_title(result: Result, evidence: Sequence[Evidence]) -> str:
@@ -50,15 +85,17 @@ def _names(result: Result) -> list[str]:
 def _answer(result: Result, verbose: bool) -> list[RenderableType]:
     if result.status != "answered":
         options = [f"  {number}. {option}" for number, option in enumerate(result.options, 1)]
-        return [plain(result.text, "yellow"), *options]
+        if options and all(f") {option}" in result.text for option in result.options):
+            return [plain("Which do you mean?", "yellow"), *options]
+        return [plain(result.text, "" if result.status == "noted" else "yellow"), *options]
     if result.rows:
         rows = result.rows if verbose else result.rows[:ROWS_SHOWN]
         left = len(result.rows) - len(rows)
         more = [plain(f"and {counted(left, 'more row')}; --verbose shows all", "dim")]
         return [table(result.columns, rows), *(more if left else []), ""]
     names = _names(result)
-    if all(name in result.text for name in names):
-        return [plain(result.text, ANSWER)]
+    if not result.cypher or all(name in result.text for name in names):
+        return [plain(line, ANSWER) for line in result.text.split("\n")]
     if verbose:
         return [plain(", ".join(names), ANSWER)]
     return [Text.assemble(plain(result.text, ANSWER), (" (--verbose shows all)", "dim"))]

@@ -1,0 +1,1 @@
+"""Messages in their conversation: what each does, and what it means given the turns before."""

@@ -1,0 +1,96 @@
+"""A load: graph files into the domain graph, documents into the library, and the links between."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from clew.agent.documents.findings import DocumentReport
+from clew.agent.knowledge import Knowledge
+from clew.agent.readers import read_graph
+from clew.agent.readers.sorting import Sorted, sort_paths
+from clew.graph_store import loading
+from clew.graph_store.errors import UserError
+from clew.graph_store.loading.load import LoadReport
+from clew.graph_store.loading.stored import Changes
+from clew.graph_store.progress import Progress
+from clew.graph_store.sources import Document, Skipped
+
+
+@dataclass(frozen=True)
+class Loaded(LoadReport):
+    documents: DocumentReport | None = None
+    """None where no documents were given."""
+    skipped: tuple[Skipped, ...] = ()
+    """The files that could not be read. The rest were loaded."""
+
+
+def load(
+    knowledge: Knowledge,
+    paths: Sequence[str | Path],
+    replace: bool,
+    allow_shared: bool,
+    progress: Progress,
+) -> Loaded:
+    found, space, settings = sort_paths(paths), knowledge.space, knowledge.settings
+    report, documents, warnings = None, None, list[str]()
+    if found.graphs:
+        report = loading.load(
+            space,
+            read_graph(found.graphs),
+            replace=replace,
+            allow_shared=allow_shared,
+            community_size=settings.community_size,
+            progress=progress,
+        )
+    view = knowledge.view(settings.user)
+    if found.documents or (found.roots and space.passages):
+        unread = [each.path for each in found.skipped]
+        read = _read(found, unread, warnings, may_be_none=report is not None)
+        documents = view.library.load(
+            read, found.roots, replace=replace, progress=progress, keep=unread
+        )
+        if space.passages:
+            _fetch_models(progress)
+    elif report is None:
+        raise _nothing_in(found)
+    if report and report.changed:
+        view.library.relink()
+    stats = space.stats()
+    graph = report or LoadReport(space.catalog, Changes(), Changes(), 0, False, ())
+    merged = {field.name: getattr(graph, field.name) for field in fields(graph)} | {
+        "communities": stats.communities,
+        "changed": graph.changed or bool(documents and documents.changed),
+        "warnings": (*graph.warnings, *warnings),
+    }
+    return Loaded(**merged, documents=documents, skipped=tuple(found.skipped))
+
+
+def _read(
+    found: Sorted, unread: list[str], warnings: list[str], may_be_none: bool
+) -> Iterator[Document]:
+    from clew.agent.readers.documents import read_document
+
+    is_barren = bool(found.documents) and not may_be_none
+    for path, name in found.documents:
+        try:
+            yield read_document(path, name, warnings)
+            is_barren = False
+        except UserError as error:
+            found.skipped.append(Skipped(str(path), str(error)))
+            unread.append(str(path))
+    if is_barren:
+        raise _nothing_in(found)
+
+
+def _nothing_in(found: Sorted) -> UserError:
+    reasons = " ".join(each.reason for each in found.skipped[:10])
+    return UserError(reasons or f"There is nothing to load in {', '.join(map(str, found.roots))}.")
+
+
+def _fetch_models(progress: Progress) -> None:
+    """Now, with progress shown, and not in the middle of the first question."""
+    from clew.agent.models.reading import reader
+    from clew.agent.models.reranking import reranker
+
+    for model in (reranker(), reader()):
+        model.checkpoint.open(progress)

@@ -1,0 +1,58 @@
+"""heed: act on a message that is about the conversation: a verdict, or a request to forget."""
+
+from langgraph.runtime import Runtime
+
+from clew.agent.dialogue.gist import Before
+from clew.agent.dialogue.message import Message
+from clew.agent.dialogue.targets import target_of
+from clew.agent.forgetting import Forgetting, Forgotten
+from clew.agent.judging import judge
+from clew.agent.knowledge import View
+from clew.agent.results import Step
+from clew.agent.workflow.persist import NOT_LEARNING
+from clew.agent.workflow.replies.reply import Reply, blank_result
+from clew.agent.workflow.state import Context, State, Update
+from clew.graph_store.errors import UserError
+
+LISTENING = "Ask me something, or tell me something to remember."
+
+
+def heed(state: State, runtime: Runtime[Context]) -> Update:
+    view, message = runtime.context.view, state.message
+    assert message is not None
+    if message.purpose == "filler":
+        text = "OK." if state.window else LISTENING
+    elif not state.learn:
+        text = NOT_LEARNING
+    elif message.purpose == "forget":
+        text = _forget(message, state, view).text
+    else:
+        text = _judge(message, state.window[0], view)
+    reply = Reply(blank_result(state, runtime.context)).but(
+        status="noted", text=text, confidence=1.0
+    )
+    return reply.update | {
+        "steps": [Step(stage="heed", thought="What is to be done?", observation=text)]
+    }
+
+
+def _forget(message: Message, state: State, view: View) -> Forgotten:
+    forgetting = Forgetting(view)
+    match target_of(message):
+        case "conversation":
+            return forgetting.conversation(state.conversation)
+        case "everything":
+            return forgetting.all_told()
+        case "last":
+            return forgetting.turn(state.window[0].turn) if state.window else Forgotten()
+    return forgetting.about(message.analysis, *message.tokens)
+
+
+def _judge(message: Message, last: Before, view: View) -> str:
+    if message.purpose == "wrong" and message.core:
+        try:
+            return f"Noted. {judge(view, last.turn, answers=[message.core.strip(' .!')]).text}"
+        except UserError:
+            text = judge(view, last.turn, right=False).text
+            return f'Noted. {text} I found no reading that leads to "{message.core.strip(" .!")}".'
+    return f"Noted. {judge(view, last.turn, right=message.purpose == 'right').text}"

@@ -1,0 +1,77 @@
+"""The clarifying question, for when no reading clearly wins and the readings disagree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clew.agent.dialogue.choices import Option, Pending
+from clew.agent.dialogue.gist import Gist
+from clew.agent.dialogue.paraphrases import said
+from clew.agent.interpreting import Candidate
+from clew.agent.results import Result
+from clew.agent.workflow.confidence import CLEAR, confidence
+from clew.agent.workflow.listing import of_the_graph
+from clew.agent.workflow.replies.reply import Reply
+from clew.agent.workflow.state import State
+from clew.cypher.describe.english import listed
+
+MOST_OPTIONS = 5
+RIVALS = 2.0
+"""A reading is offered if the leader is at most this many times as likely."""
+
+
+def rivals_in(state: State) -> list[int]:
+    """The best reading of each result worth offering. None where there is no need to ask."""
+    standing = state.standing
+    if not standing or not state.leading or confidence(state.candidates, standing) > CLEAR:
+        return []
+    found = {branch.index for branch in state.branches if not branch.outcome.empty}
+    rivals = [
+        group[0]
+        for group in standing.groups
+        if group[0] in found and standing.share_of(group) * RIVALS >= standing.share
+    ]
+    distinct = {state.candidates[index].said: index for index in reversed(rivals)}
+    rivals = [index for index in rivals if index in distinct.values()]
+    return rivals[:MOST_OPTIONS] if len(rivals) > 1 else []
+
+
+def about_readings(rivals: Sequence[int], state: State, blank: Result) -> Reply:
+    assert state.standing is not None and state.message is not None
+    offered = [state.candidates[index] for index in rivals]
+    lasting = len({each.paraphrase for each in offered}) == 1
+    options = tuple(
+        Option(text, index + 1, candidate.signature, lasting)
+        for text, index, candidate in zip(_texts(offered), rivals, offered, strict=True)
+    )
+    reply = Reply(blank, Gist("question", state.message.core)).but(
+        interpretations=of_the_graph(state.candidates, state.standing, state.branches, rivals),
+        communities=state.communities,
+    )
+    return ask(reply, Pending(state.turn, state.message.analysis.text, options))
+
+
+def ask(reply: Reply, pending: Pending) -> Reply:
+    texts = tuple(option.text for option in pending.options)
+    if max(map(len, texts)) > 40:
+        numbered = (f"({number}) {text}" for number, text in enumerate(texts, 1))
+        text = f"Do you mean {', or '.join(numbered)}?"
+    else:
+        text = f"Do you mean {listed(texts, 'or')}?"
+    waiting = replace(reply, asking=pending, gist=replace(reply.gist, unsettled=True))
+    return waiting.but(status="clarify", text=text, options=texts, confidence=0.0)
+
+
+def _texts(offered: Sequence[Candidate]) -> list[str]:
+    """Just the names where only they differ, and otherwise each reading in full."""
+    names = [
+        [said(pin.group) for pin in each.paraphrase.pins]
+        or [node.name for _, node in each.reading.names]
+        for each in offered
+    ]
+    short = [
+        " and ".join(n for n in own if not all(n in other for other in names)) for own in names
+    ]
+    alike = len({each.reading.phrase for each in offered}) == 1
+    if alike and all(short) and len({text.casefold() for text in short}) == len(short):
+        return short
+    return [each.said for each in offered]

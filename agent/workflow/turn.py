@@ -1,0 +1,77 @@
+"""Taking one turn: starting the workflow, or resuming it where it stopped to ask."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from langgraph.types import Command
+from langsmith import tracing_context
+
+from clew.agent.knowledge import Knowledge
+from clew.agent.language.referents import WINDOW
+from clew.agent.results import Result, TurnEvent
+from clew.agent.workflow.checkpoints import Saver
+from clew.agent.workflow.graph import workflow
+from clew.agent.workflow.reinforce import with_usage
+from clew.agent.workflow.state import CHECKPOINTED, Context, Listener, State
+from clew.graph_store.connection import counting
+from clew.graph_store.turns import (
+    Conversation,
+    drop_checkpoint,
+    read_conversation,
+    save_checkpoint,
+)
+
+_TURNS_READ = 2 * WINDOW
+"""Greetings and verdicts take no place in the window, so more turns are read than it holds."""
+
+
+def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener | None) -> Result:
+    began = time.perf_counter()
+    # A LangSmith key in the environment would otherwise send every turn to that service.
+    with counting() as tally, tracing_context(enabled=False):
+        view = knowledge.view(user)
+        where = view.space, user, state.conversation
+        is_new = state.conversation == state.turn
+        conversation = Conversation() if is_new else read_conversation(*where, _TURNS_READ)
+        on_text = listener and (lambda text: listener(TurnEvent(kind="text", text=text)))
+        session = view.chat.session(on_text) if view.chat else None
+        context = Context(view, conversation, session, listener, tally, began, datetime.now(UTC))
+        saver = Saver(conversation.checkpoint)
+        result, stopped = _run(state, context, saver)
+        if stopped:
+            save_checkpoint(*where, state.turn, saver.to_json())
+        elif conversation.checkpoint:
+            drop_checkpoint(*where)
+    return with_usage(result, context)
+
+
+def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
+    """The result, and whether the workflow stopped at an interrupt."""
+    start: Any = state
+    if context.conversation.checkpoint:
+        start = Command(resume={name: getattr(state, name) for name in CHECKPOINTED})
+    updates = (
+        workflow()
+        .copy({"checkpointer": saver})
+        .stream(
+            start,
+            {
+                "max_concurrency": context.view.settings.beam_width + 1,
+                "configurable": {"thread_id": state.conversation},
+            },
+            context=context,
+            stream_mode="updates",
+            durability="exit",
+        )
+    )
+    result, stopped = None, False
+    for node, update in (item for each in updates for item in each.items()):
+        if node == "__interrupt__":
+            stopped = True
+        elif update:
+            result = update.get("result", result)
+            for step in update.get("steps", ()) if context.listener else ():
+                context.listener(TurnEvent(kind="step", step=step))
+    assert result is not None
+    return result, stopped
