@@ -8,7 +8,7 @@ import time
 
 import psutil
 
-from benchmarks import adapting, curve, plans, speed, taught, untaught
+from benchmarks import adapting, curve, models, peers, plans, speed, taught, untaught
 from benchmarks.bench import Bench, open_bench
 from benchmarks.options import parse
 from benchmarks.report import heading, log, paragraph
@@ -22,6 +22,8 @@ BENCHMARKS = {
     "taught": taught.run,
     "speed": speed.run,
     "curve": curve.run,
+    "models": models.run,
+    "peers": peers.run,
 }
 
 
@@ -46,7 +48,8 @@ def _introduce(bench: Bench) -> None:
     paragraph(
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, Python {platform.python_version()}, "
-        f"Neo4j {bench.server.status().release}, no chat model, seed {bench.options.seed}."
+        f"Neo4j {bench.server.status().release}, seed {bench.options.seed}. "
+        "Only `models` and `peers` use a chat model."
     )
     if bench.options.quick:
         paragraph("A quick run: its samples are too small for the verdicts to mean anything.")

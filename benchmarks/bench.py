@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.datasets import Datasets
 from benchmarks.report import log
@@ -22,12 +23,18 @@ from clew.graph_store.server import ManagedServer
 MARKER = "clew-benchmarks"
 """The file that tells a benchmarks' home from one that holds somebody's data."""
 _ALL_EVENTS = 100_000
+_MODEL_SETTINGS = (
+    *("model", "cheap_model", "openai_base_url", "openai_api_key", "temperature"),
+    *("reply_tokens", "context_window", "request_seconds", "turn_seconds"),
+)
 
 
 class Bench:
     def __init__(self, options: Namespace, home: Path, server: ManagedServer) -> None:
         self.options, self.home, self.server = options, home, server
         self.data = Datasets(options.data, options.seed)
+        self.model: dict[str, Any] = {}
+        """The settings of the chat model in the environment, for the benchmarks that want one."""
         self._agents: dict[str, Agent] = {}
         self._taught: dict[str, list[Example]] = {}
         self._untaught: dict[tuple[str, str], Mark] = {}
@@ -95,10 +102,11 @@ class Bench:
 
 @contextmanager
 def open_bench(options: Namespace) -> Iterator[Bench]:
-    for name in (*map(variable, Settings.model_fields), "CLEW_MODEL"):
-        os.environ.pop(name, None)
+    given = {name: os.environ.pop(variable(name), None) for name in Settings.model_fields}
     with running_server(options.home and _claimed(options.home)) as (home, server):
         bench = Bench(options, home, server)
+        if given["model"]:
+            bench.model = {name: given[name] for name in _MODEL_SETTINGS if given[name]}
         try:
             yield bench
         finally:

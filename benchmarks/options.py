@@ -19,6 +19,9 @@ SIZES = {
     "timed": (200, 10, "three-hop questions timed (speed)"),
     "processes": (5, 1, "whole `clew ask` processes timed (speed)"),
     "curve-sample": (200, 5, "questions scored per hop count at each point (curve)"),
+    "mixed": (100, 4, "questions asked with and without a chat model (models)"),
+    "always": (15, 2, "those of them also asked in the mode `always` (models)"),
+    "compared": (None, 2, "`movies` questions put to each system (peers)"),
 }
 POINTS = [10, 30, 100, 300, 1_000], [2, 5]
 PLOT = Path(__file__).parent.parent / "docs" / "learning-curve.png"

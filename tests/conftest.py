@@ -6,6 +6,7 @@
 | `CLEW_TEST_URI` | a running, disposable server to use as `neo4j_server` |
 | `CLEW_TEST_SECOND_URI` | another, to use as `second_server` |
 | `CLEW_TEST_PASSWORD` | the password of user `neo4j` on those two |
+| `CLEW_TEST_MODEL`, `CLEW_TEST_MODEL_URL`, `CLEW_TEST_MODEL_KEY` | a real chat model to test |
 """
 
 import os
