@@ -40,6 +40,33 @@ class Export:
     path: str
     nodes: dict[str, Vertex] = field(default_factory=dict)
     edges: list[ExportedEdge] = field(default_factory=list)
+    global_ids: bool = False
+    """Whether an id means the same node in every file, as an IRI does."""
+    unnamed: set[str] = field(default_factory=set)
+    """The nodes whose name only stands in for one, and gives way to a stored name."""
+    unlabelled: set[str] = field(default_factory=set)
+    """Likewise for labels."""
+
+
+@dataclass(frozen=True)
+class FileReading:
+    """How a file, or one sheet of it, was read."""
+
+    path: str
+    format: str
+    items: int | None = None
+    """Its rows, triples, passages, or nodes and relationships together."""
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    """A column that was found to refer to a table's rows, and the relationship made of it."""
+
+    table: str
+    column: str
+    target: str
+    key: str
+    type: str
 
 
 @dataclass
@@ -49,3 +76,7 @@ class GraphData:
     triples: list[Triple] = field(default_factory=list)
     exports: list[Export] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    triple_properties: dict[Triple, list[dict[str, Any]]] = field(default_factory=dict)
+    """The further columns of an edge list: an entry for each row that states the triple."""
+    files: list[FileReading] = field(default_factory=list)
+    foreign_keys: list[ForeignKey] = field(default_factory=list)

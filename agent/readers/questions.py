@@ -1,13 +1,21 @@
-"""Question files: JSON Lines of `question`, with `answers` where they teach or score."""
+"""Question files: JSON Lines, a JSON list or a table of `question`, and maybe `answers`."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from clew.agent.readers.apoc import parse_json
 from clew.agent.readers.decoding import malformed, read_lines
+from clew.agent.readers.tables.grid import SEPARATORS, csv_rows
 from clew.graph_store.errors import UserError
+
+_HEADER = re.compile(r'(^|[\t|,;]) *"?question *"? *([\t|,;]|$)', re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r"\s*[\[,]\s*")
 
 
 @dataclass(frozen=True)
@@ -35,15 +43,54 @@ def read_questions(
 
 def parse_questions(lines: Sequence[str], path: Path, *, answered: bool) -> list[Question]:
     questions = []
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                questions.append(_question(_object(line), number, answered))
-            except ValueError as error:
-                raise malformed(path, number, str(error)) from None
+    for number, item in _items(lines, path):
+        try:
+            found = _object(item) if isinstance(item, str) else item
+            questions.append(_question(found, number, answered))
+        except ValueError as error:
+            raise malformed(path, number, str(error)) from None
     if not questions:
         raise UserError(f"There are no questions in {path}.")
     return questions
+
+
+def _items(lines: Sequence[str], path: Path) -> Iterable[tuple[int, str | dict[str, Any]]]:
+    """Each question with its line: as JSON text, or as the fields of a table's row."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if filled and re.match(r"\s*\[\s*(\{|$)", filled[0][1]):
+        return _listed("\n".join(lines), path)
+    if any(_HEADER.search(line) and "{" not in line for _, line in filled[:10]):
+        return _rows(lines, path)
+    return filled
+
+
+def _listed(text: str, path: Path) -> Iterator[tuple[int, str]]:
+    decoder, at, line = json.JSONDecoder(), 0, 1
+    for _ in parse_json(text, path):
+        start = next(_BETWEEN_ITEMS.finditer(text, at)).end()
+        line += text.count("\n", at, start)
+        at = decoder.raw_decode(text, start)[1]
+        yield line, text[start:at]
+        line += text.count("\n", start, at)
+
+
+def _rows(lines: Sequence[str], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Several answers in a cell are a JSON list, or have bars between them."""
+    start = next(n for n, line in enumerate(lines) if _HEADER.search(line))
+    separator = next((mark for mark in SEPARATORS if mark in lines[start]), "\t")
+    header, *rows = csv_rows(path, [""] * start + list(lines[start:]), separator)
+    names = [{"answer": "answers"}.get(cell.lower(), cell.lower()) for cell in header.cells]
+    for line, cells in rows:
+        if any(cells[len(names) :]):
+            problem = f"expected {len(names)} fields between {SEPARATORS[separator]}"
+            raise malformed(path, line, f"{problem}, found {len(cells)}. Quote the question")
+        row: dict[str, Any] = dict(zip_longest(names, [cell or None for cell in cells]))
+        for name in row.keys() & {"answers", "supporting"}:
+            text = row[name] or ""
+            row[name] = [each.strip() for each in text.split("|") if each.strip()]
+            with suppress(ValueError):
+                row[name] = _object(f'{{"list": {text}}}')["list"] if text[:1] == "[" else row[name]
+        yield line, row
 
 
 def _object(line: str) -> dict[str, Any]:

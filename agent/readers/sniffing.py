@@ -14,7 +14,7 @@ _NODE_LINK = re.compile(r'"(nodes|links|edges)"\s*:\s*\[\s*(\]|\{)')
 _QUESTION = re.compile(r'"(question|turns)"\s*:')
 _COMMENTS = r"(?:\s*+#[^\n\r]*+)*+\s*+"
 _TURTLE = re.compile(rf"{_COMMENTS}(@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:\s*<|base\s+<))")
-_N_TRIPLES = re.compile(rf"{_COMMENTS}(<[^\s<>]*>|_:\S+) *<[^\s<>]*:[^\s<>]*> *[<\"_].*\.\s")
+_N_TRIPLES = re.compile(rf"{_COMMENTS}(<[^\s<>]*>|_:\S+) +<[^\s<>]*:[^\s<>]*> +[<\"_].*\.\s")
 _GRAPHML = re.compile(r"\s*+(?:<[?!][^>]*+>[^<]*+|<!--.*?-->\s*+)*+<(\w+:)?graphml\b", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?:][\"')\u201d]?$")
 
@@ -24,7 +24,14 @@ def is_json(start: str) -> bool:
 
 
 def is_export(start: str) -> bool:
-    return start.lstrip().startswith("{") and bool(_EXPORTED.search(_first_line(start)))
+    """Whether it begins with a line of `apoc.export.json`, and not with a list of such objects."""
+    first = _first_line(start)
+    found = _EXPORTED.search(first)
+    return first.startswith("{") and bool(found and not _NODE_LINK.search(first, 0, found.start()))
+
+
+def holds_exported(start: str) -> bool:
+    return bool(_EXPORTED.search(start)) and '"id"' in start and '"labels"' in start
 
 
 def is_node_link(start: str) -> bool:

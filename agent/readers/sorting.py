@@ -130,7 +130,7 @@ def _kind_of_json(path: Path, start: str, named: bool) -> Literal["graph", "docu
     if sniffing.is_questions(start):
         raise UserError(f"{path} holds questions. Give it to `clew teach` or `clew eval`.")
     in_lines = FORMATS.get(suffix_of(path)) == "records"
-    if sniffing.is_node_link(start) and not in_lines:
+    if (sniffing.is_node_link(start) or sniffing.holds_exported(start)) and not in_lines:
         return "graph"
     if holds_records(start) or (in_lines and RECORD_FIELD.search(start)):
         return "document"

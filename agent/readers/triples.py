@@ -1,21 +1,21 @@
-"""Triples, one a line, separated by tabs, bars, commas or semicolons."""
+"""Triples, one a row, and how to tell them from a table of three columns."""
 
-import csv
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from pathlib import Path
+import unicodedata
+from collections.abc import Sequence
 
 from clew.agent.readers.decoding import malformed
+from clew.agent.readers.limits import MAX_TYPE_LENGTH
+from clew.agent.readers.tables.grid import SAMPLE, SEPARATORS, Grid, Row, listed_lines
+from clew.agent.readers.tables.layout import usual_width
+from clew.agent.readers.tables.wording import is_heading, words_of
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
 from clew.graph_store.graph import Triple
 
-MAX_TYPE_LENGTH = 1_000
+PARTS = ("subject", "relationship", "object")
 
-_SEPARATORS = {"\t": "tabs", "|": "bars", ",": "commas", ";": "semicolons"}
-_SAMPLE = 200
 _HEADINGS = tuple(
     re.compile(rf"({words})( (name|id|entity|node|type))?")
     for words in (
@@ -24,29 +24,75 @@ _HEADINGS = tuple(
         r"object|obj|o|tail|t|target|dst|destination|to|end|value|(entity|node|e) ?2",
     )
 )
-_PARTS = ("subject", "relationship", "object")
+_MIDDLE = re.compile(r"predicate|relation(ship)?( type)?")
+_LOOSE = re.compile(r".|start|end|value")
 
 
-def read_triples(path: Path, lines: Sequence[str], warnings: list[str]) -> list[Triple]:
-    separator = _separator(path, lines)
+def columns_of(headings: Sequence[str], *, spelled_out: bool = False) -> list[list[int]]:
+    """Those headed like a subject, a relationship and an object.
+
+    With `spelled_out`, a word that heads many a plain table's column does not count.
+    """
+    folded = [fold(heading) for heading in headings]
+    folded = ["" if spelled_out and _LOOSE.fullmatch(each) else each for each in folded]
+    return [[at for at, each in enumerate(folded) if part.fullmatch(each)] for part in _HEADINGS]
+
+
+def has_header(rows: Sequence[Row]) -> bool:
+    cells = next((row.cells for row in rows if not _is_title(row)), ())
+    return [len(each) for each in columns_of(cells)] == [1, 1, 1]
+
+
+def are_triples(sample: Sequence[Row]) -> bool:
+    """Three columns are triples unless the first row is plainly a table's header."""
+    width = usual_width(sample)
+    if width != 3:
+        # What is no table either gets the message about three fields.
+        return width == 1 and not any(is_heading(cell) for cell in sample[0].cells)
+    rows = [
+        cells for row in sample if len(cells := _trimmed(row.cells)) == 3 and not _is_title(row)
+    ]
+    if not rows or has_header(sample):
+        return True
+    (first, middle, _), others = rows[0], [cells[1] for cells in rows[1:] if cells[1]]
+    things = {cell for cells in rows[1:] for cell in cells[::2]}
+    if not others or middle in others or first in things or _MIDDLE.fullmatch(fold(middle)):
+        return True
+    if not all(rows[0]) or [len(at) for at in columns_of(rows[0])][::2] == [1, 1]:
+        return False
+    headings = [is_heading(cell) and " " not in cell for cell in rows[0]]
+    if words_of(first)[-1:] in (("id",), ("name",)) or sum(headings) >= 2:
+        return False
+    worded = sum(any(map(str.isalpha, each)) for each in others)
+    if 2 * worded < len(others) and all(any(map(str.isalpha, cell)) for cell in rows[0]):
+        return False
+    return not (_are_names(others) and (middle.islower() or any(map(is_heading, rows[0]))))
+
+
+def _are_names(middles: Sequence[str]) -> bool:
+    """Relationships are seldom capitalised as names are."""
+    proper = sum(each.istitle() and each.replace(" ", "").isalpha() for each in middles)
+    return len(middles) > 1 and proper > 0.8 * len(middles)
+
+
+def read_triples(grid: Grid, warnings: list[str]) -> list[Triple]:
+    path, rows = grid.place, _after_titles(grid, warnings)
+    order: Sequence[int] = (0, 1, 2)
+    if headed := has_header(rows):
+        order = [at for [at] in columns_of(_trimmed(rows[0].cells))]
+        rows = rows[1:]
+    elif len(rows) > 1 and _is_loose_header(rows):
+        warnings.append(f"{path}, line {rows[0].line} was taken for a header.")
+        rows = rows[1:]
     triples: list[Triple] = []
-    order: Sequence[int] | None = None
-    for number, fields in _rows(path, lines, separator):
-        if len(fields) != 3:
-            raise malformed(
-                path,
-                number,
-                f"expected 3 fields between {_SEPARATORS[separator]}, found {len(fields)}",
-            )
-        if order is None:
-            header = _header(fields)
-            order = header or (0, 1, 2)
-            if header:
-                continue
+    for number, fields in rows:
+        if len(fields) != 3 and len(fields := _trimmed(fields)) != 3:
+            between = f" between {SEPARATORS[grid.separator]}" if grid.separator else ""
+            raise malformed(path, number, f"expected 3 fields{between}, found {len(fields)}")
         subject, type, object = (sys.intern(fields[column]) for column in order)
         if not (subject and type and object):
             raise malformed(
-                path, number, f"the {_PARTS[(subject, type, object).index('')]} is empty"
+                path, number, f"the {PARTS[(subject, type, object).index('')]} is empty"
             )
         if len(type) > MAX_TYPE_LENGTH:
             raise malformed(
@@ -60,60 +106,56 @@ def read_triples(path: Path, lines: Sequence[str], warnings: list[str]) -> list[
             f"{path}: nearly every line has a relationship of its own. If the relationship is not "
             "the second column, add a header such as `subject,object,relation`."
         )
-    return triples
+    elif not headed and _may_be_a_table(triples):
+        warnings.append(
+            f"{path} was read as triples. If it is a table, end its first heading with `name` "
+            "or `id`; if not, add the header `subject,relation,object`."
+        )
+    return _one_spelling(triples)
 
 
-def _separator(path: Path, lines: Sequence[str]) -> str:
-    """The one that divides most of the first lines in three; failing that, divides most at all."""
-    sample = list(islice((line for line in lines if line.strip()), _SAMPLE))
-    expected = {".csv": ",", ".tsv": "\t"}.get(path.suffix.lower())
-
-    def fit(separator: str) -> tuple[int, int, bool]:
-        sizes = [len(_split(line, separator)) for line in sample]
-        return sizes.count(3), len(sizes) - sizes.count(1), separator == expected
-
-    return max(_SEPARATORS, key=fit)
+def _may_be_a_table(triples: Sequence[Triple]) -> bool:
+    types = [type for _, type, _ in triples[:SAMPLE]]
+    return _are_names(types) and types.count(types[0]) == 1
 
 
-def _rows(path: Path, lines: Sequence[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The fields of each row that is not blank, with the line on which it starts."""
-    if separator in "\t|":
-        for number, line in enumerate(lines, 1):
-            if any(fields := _split(line, separator)):
-                yield number, fields
-        return
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    number = 1
-    try:
-        for row in reader:
-            if any(fields := [field.strip() for field in row]):
-                yield number, fields
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise malformed(path, number, f"this is not well-formed CSV ({error})") from None
+def _after_titles(grid: Grid, warnings: list[str]) -> Sequence[Row]:
+    """A title is a comment, or is set off by a blank line or a header. Else it is a bad triple."""
+    start = next((n for n, row in enumerate(grid.rows[:SAMPLE]) if not _is_title(row)), 0)
+    titles, rows = grid.rows[:start], grid.rows[start:]
+    if not titles or not (
+        titles[-1].cells[0].startswith("#")
+        or titles[-1].line < rows[0].line - 1
+        or has_header(rows)
+    ):
+        return grid.rows
+    warnings.append(f"{grid.place}: left out as titles: {listed_lines([r.line for r in titles])}.")
+    return rows
 
 
-def _split(line: str, separator: str) -> list[str]:
-    """One line's fields. Quotes are CSV's where they enclose a whole field, else plain text."""
-    fields = line.split(separator)
-    if '"' in line:
-        try:
-            quoted = next(csv.reader([line], delimiter=separator, strict=True))
-        except csv.Error:
-            quoted = fields
-        fields = quoted if len(quoted) == 3 else fields
-    return [field.strip() for field in fields]
+def _is_title(row: Row) -> bool:
+    filled = sum(map(bool, row.cells))
+    return filled == 1 or (filled == 2 and row.cells[0].startswith("#"))
 
 
-def _header(fields: Sequence[str]) -> list[int] | None:
-    """The columns of the subject, the relationship and the object, if this row names them."""
-    columns = [
-        column
-        for heading in _HEADINGS
-        for column, field in enumerate(fields)
-        if heading.fullmatch(fold(field))
-    ]
-    named = [sum(bool(each.fullmatch(fold(field))) for field in fields) for each in _HEADINGS]
-    return columns if named == [1, 1, 1] else None
+def _is_loose_header(rows: Sequence[Row]) -> bool:
+    middle = rows[0].cells[1:2]
+    named = bool(middle and _MIDDLE.fullmatch(fold(middle[0])))
+    return named and all(row.cells[1:2] != middle for row in rows[1:])
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    """Without the empty columns that a spreadsheet leaves on either side."""
+    while len(cells) > 3 and not (cells[-1] and cells[0]):
+        cells = cells[1:] if cells[-1] else cells[:-1]
+    return cells
+
+
+def _one_spelling(triples: list[Triple]) -> list[Triple]:
+    """An accent may be a character of its own. A name written both ways is one name."""
+    names = {name for triple in triples for name in triple if not name.isascii()}
+    composed = {name: unicodedata.normalize("NFC", name) for name in names}
+    same = {name: other for name, other in composed.items() if other != name and other in names}
+    if not same:
+        return triples
+    return [(same.get(s, s), same.get(t, t), same.get(o, o)) for s, t, o in triples]

@@ -63,7 +63,7 @@ def ends(type: str) -> Ends:
     if not parts or not parts[0][0].isalpha() or (len(parts) == 2 and parts[1].isdigit()):
         return Ends((), ())
     core = [word for word in parts if word not in _PREPOSITIONS]
-    if _singular(core[-1]) in _KIN:
+    if singular(core[-1]) in _KIN:
         return Ends(PERSON, PERSON)
     if parts[-1] == "by" and core[-1] in _MADE_BY_PEOPLE:
         return Ends(WORK, PERSON)
@@ -88,7 +88,7 @@ def head(noun: Noun) -> str:
 def _noun(parts: list[str]) -> Noun:
     if not parts or parts[-1].endswith("ed"):
         return ()
-    noun = (*parts[:-1], _singular(parts[-1]))
+    noun = (*parts[:-1], singular(parts[-1]))
     if head(noun) in _PEOPLE:
         return PERSON
     if head(noun) in _PLACES:
@@ -98,12 +98,12 @@ def _noun(parts: list[str]) -> Noun:
 
 def _is_verb(word: str) -> bool:
     """A bare word in -s may be a plural or a verb; no label is better than a wrong one."""
-    if _singular(word) in _PEOPLE:
+    if singular(word) in _PEOPLE:
         return False
-    return word in _IRREGULAR_VERBS or word.endswith("ed") or _singular(word) != word
+    return word in _IRREGULAR_VERBS or word.endswith("ed") or singular(word) != word
 
 
-def _singular(word: str) -> str:
+def singular(word: str) -> str:
     if word in _IRREGULAR_PLURALS:
         return _IRREGULAR_PLURALS[word]
     if len(word) < 4 or word.endswith(("ss", "us", "is", "ics", "series", "species", "alias")):

@@ -11,9 +11,30 @@ from clew.graph_store.survey.profiling import choose_rules
 
 
 def add_exports(graph: Graph, exports: Sequence[Export], warnings: list[str]) -> None:
-    keys = [_add_nodes(graph, export, warnings) for export in exports]
+    keys = [
+        _merge_nodes(graph, export) if export.global_ids else _add_nodes(graph, export, warnings)
+        for export in exports
+    ]
     for export, own in zip(exports, keys, strict=True):
         _add_edges(graph, export, ChainMap(own, *keys, {key: key for key in graph.nodes}))
+
+
+def _merge_nodes(graph: Graph, export: Export) -> dict[str, str]:
+    """Return the key of each id, where an id is proof enough."""
+    keys = {id: _plain_key(id) for id in export.nodes}
+    for id, node in export.nodes.items():
+        if before := graph.nodes.get(keys[id]):
+            labels = {*before.labels, *(() if id in export.unlabelled else node.labels)}
+            properties = before.properties | node.properties
+            if id in export.unnamed and "name" in before.properties:
+                properties["name"] = before.properties["name"]
+            node = Vertex(tuple(sorted(labels)), properties)
+        graph.nodes[keys[id]] = node
+    return keys
+
+
+def _plain_key(id: str) -> str:
+    return id if len(id) <= MAX_KEY_TEXT else digest(id)
 
 
 def _add_nodes(graph: Graph, export: Export, warnings: list[str]) -> dict[str, str]:
@@ -47,7 +68,7 @@ def _add_nodes(graph: Graph, export: Export, warnings: list[str]) -> dict[str, s
 
 
 def _possible_keys(id: str, node: Vertex, rules: Profile) -> tuple[str, str]:
-    plain = id if len(id) <= MAX_KEY_TEXT else digest(id)
+    plain = _plain_key(id)
     what = digest(node.labels, rules.name(*node) or node.properties, _own_id(node, rules))
     return plain, f"{plain}~{what}"
 
@@ -123,7 +144,8 @@ def _add_edges(graph: Graph, export: Export, keys: Mapping[str, str]) -> None:
     for id, (start, type, end, properties), line in export.edges:
         for node in (start, end):
             if node not in keys:
-                raise UserError(f"{export.path}, line {line}: there is no node with id {node!r}.")
+                place = f"{export.path}, line {line}" if line else export.path
+                raise UserError(f"{place}: there is no node with id {node!r}.")
         edge = Edge(keys[start], type, keys[end], properties)
         key, parallel = relationship_key(*edge[:3], id), unclaimed.get(edge[:3], {})
         copies = (other for other, each in parallel.items() if each == edge)

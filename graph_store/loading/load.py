@@ -59,7 +59,7 @@ def load(
         stored.read()
         graph = Graph() if replace else Graph(dict(stored.graph.nodes), dict(stored.graph.edges))
         add_exports(graph, data.exports, warnings)
-        add_triples(graph, data.triples, warnings)
+        add_triples(graph, data.triples, warnings, data.triple_properties)
         space.records.write(
             statement("store.set_source"), {"space": space.name, "source": "loaded"}
         )

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
+from types import MappingProxyType
 from typing import Any
 
 from clew.cypher.catalog import VALUE_PROPERTY
 from clew.cypher.labels import is_reserved
-from clew.graph_store.graph import Edge, Graph, Triple, Vertex
+from clew.graph_store.graph import Edge, Export, Graph, Triple, Vertex
 from clew.graph_store.loading.kinds import Kind, Slot, are_namesakes, infer_kinds, main_noun
 from clew.graph_store.profile import labelled_key, relationship_key
 from clew.graph_store.spelling import typed
@@ -18,17 +19,26 @@ FALLBACK_LABEL = "Entity"
 _YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}")
 
 
-def add_triples(graph: Graph, triples: Sequence[Triple], warnings: list[str]) -> None:
-    """Nodes that the graph has keep their keys and labels; the triples join them by name."""
+def add_triples(
+    graph: Graph,
+    triples: Sequence[Triple],
+    warnings: list[str],
+    properties: Mapping[Triple, Sequence[dict[str, Any]]] = MappingProxyType({}),
+) -> None:
+    """Nodes that the graph has keep their keys and labels; the triples join them by name.
+
+    A triple gives one relationship, or one for each of its entries in `properties`.
+    """
     if not triples:
         return
     distinct = dict.fromkeys(triples)
-    if repeats := len(triples) - len(distinct):
+    parallel = sum(len(each) - 1 for each in properties.values())
+    if repeats := len(triples) - len(distinct) - parallel:
         warnings.append(f"{repeats:,} of the triples repeat an earlier one and were stored once.")
     rules = choose_rules(graph.nodes.values())
     names = {key: rules.name(*node) for key, node in graph.nodes.items()}
     held = {(names[edge.start], edge.type, names[edge.end]) for edge in graph.edges.values()}
-    new = [triple for triple in distinct if triple not in held]
+    new = [triple for triple in distinct if triple not in held or triple in properties]
     if not new:
         return
     slots = _slots([*held, *new])
@@ -37,11 +47,30 @@ def add_triples(graph: Graph, triples: Sequence[Triple], warnings: list[str]) ->
     placer = _Placer(graph, names, kinds)
     kind_of = {slot: kind for kind in kinds for slot in kind.slots}
     sides = {type: (kind_of[Slot(type, True)], kind_of[Slot(type, False)]) for type, _ in slots}
-    no_properties: dict[str, Any] = {}
+    bare: tuple[dict[str, Any]] = ({},)
     for subject, type, object in new:
         start, end = placer.key(subject, sides[type][0]), placer.key(object, sides[type][1])
-        graph.edges[relationship_key(start, type, end)] = Edge(start, type, end, no_properties)
+        for index, own in enumerate(properties.get((subject, type, object), bare)):
+            key = relationship_key(start, type, end, str(index or ""))
+            graph.edges[key] = Edge(start, type, end, own)
     warnings += placer.warnings()
+
+
+def label_the_unlabelled(export: Export) -> None:
+    """A node with no label gets that of the largest kind that its relationships put it in."""
+    export.unlabelled = {id for id, node in export.nodes.items() if not node.labels}
+    if not export.unlabelled:
+        return
+    graph = Graph(export.nodes, {str(n): each.edge for n, each in enumerate(export.edges)})
+    # With a prefix, no id is taken for a number.
+    names = {id: f"#{id}" for id in export.nodes}
+    slots = _slots([(names[e.start], e.type, names[e.end]) for e in graph.edges.values()])
+    kinds = infer_kinds(slots, _known_kinds(graph, names, slots))
+    _label(kinds)
+    labels = {name: str(kind.label) for kind in reversed(kinds) for name in kind.names}
+    for id in export.unlabelled:
+        label = labels.get(names[id], FALLBACK_LABEL)
+        export.nodes[id] = Vertex((label,), export.nodes[id].properties)
 
 
 def inferred_labels(graph: Graph) -> set[str]:

@@ -1,0 +1,150 @@
+"""The CSV of bulk loaders, whose header says what each column is: neo4j-admin, Gremlin, APOC."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import time
+from typing import Any
+
+from clew.agent.readers.building import Builder, blamed
+from clew.agent.readers.decoding import malformed
+from clew.agent.readers.tables import wording
+from clew.agent.readers.tables.columns import Columns
+from clew.agent.readers.tables.days import moment
+from clew.agent.readers.tables.layout import Sheet
+from clew.agent.readers.tables.numbers import number
+from clew.graph_store.graph import Export
+
+_HEADING = re.compile(
+    r"(?P<name>.*?)\s*(?::\s*(?P<kind>[A-Za-z_]+)(?P<list>\[\])?"
+    r"(?:\((?P<space>[^()]*)\))?(?P<also_list>\[\])?\s*(?P<options>\{.*\})?)?"
+)
+_OPTION = re.compile(r"""([\w-]+)['"]?\s*:\s*['"]?([^,{}'"]+)""")
+_MARKED = {
+    **{"~id": "id", "~label": "label", "~from": "start_id", "~to": "end_id"},
+    **{"_id": "id", "_labels": "label", "_start": "start_id", "_end": "end_id", "_type": "type"},
+}
+_ROLES = ("id", "label", "start_id", "end_id", "type", "ignore")
+_WHOLE, _REAL = ("int", "integer", "long", "short", "byte"), ("float", "double")
+_TEXTS = ("string", "char", "time", "localtime", "duration", "datetime", "localdatetime")
+_KINDS = (*_ROLES, *_WHOLE, *_REAL, *_TEXTS, "bool", "boolean", "date", "point")
+
+
+@dataclass(frozen=True)
+class _Column:
+    name: str
+    kind: str
+    is_list: bool = False
+    space: str = ""
+    label: str = ""
+
+
+def is_bulk(headings: Sequence[str]) -> bool:
+    if {"_id", "_labels"} <= set(headings) or {"_start", "_end", "_type"} <= set(headings):
+        return True
+    kinds = {_column(heading).kind for heading in headings if not heading.startswith("_")}
+    return "id" in kinds or {"start_id", "end_id"} <= kinds
+
+
+def add_bulk(sheet: Sheet, nodes: Builder, warnings: list[str]) -> Export:
+    """Nodes go to `nodes`. The relationships are returned, for their ends may be in any file."""
+    columns = [_column(heading) for heading in sheet.headings]
+    at = {role: [n for n, each in enumerate(columns) if each.kind == role] for role in _ROLES}
+    # APOC states no types; for the others, a column with none is text.
+    inferred = Columns(sheet, warnings) if {"_labels", "_type"} & set(sheet.headings) else None
+    values = {
+        column.name: inferred.column(n) if inferred else _values(sheet, n, column)
+        for n, column in enumerate(columns)
+        if column.name and column.kind not in _ROLES[1:]
+    }
+    edges = Builder(str(sheet.place))
+    first = columns[at["id"][0]] if at["id"] else _Column("", "")
+    label = first.label or wording.label_of(wording.noun_of(sheet.name))
+    type = wording.link_type(sheet.name)
+    for row, (line, cells) in enumerate(sheet.rows):
+        id, start, end = (_id(columns, at[role], cells) for role in ("id", "start_id", "end_id"))
+        properties = {name: each[row] for name, each in values.items()}
+        with blamed(sheet.place, line):
+            if start and end:
+                written = next(filter(None, (cells[n] for n in at["type"] + at["label"])), type)
+                edges.edge(start, written, end, properties, id, line)
+            elif id and not (start or end):
+                mark = "[;:]" if inferred else ";"
+                labels = [each.strip() for n in at["label"] for each in re.split(mark, cells[n])]
+                labels = list(filter(None, (*labels, first.label)))
+                nodes.node(id, labels or [label], properties)
+            else:
+                raise ValueError("an id is empty")
+    return edges.finish(warnings)
+
+
+def _column(heading: str) -> _Column:
+    if heading.lower() in _MARKED:
+        return _Column("", _MARKED[heading.lower()])
+    found = _HEADING.fullmatch(heading)
+    if not found or (kind := (found["kind"] or "string").lower()) not in _KINDS:
+        return _Column(heading, "string")
+    options = dict(_OPTION.findall(found["options"] or ""))
+    is_list = bool(found["list"] or found["also_list"])
+    space = found["space"] or options.get("crs", "")
+    return _Column(found["name"], kind, is_list, space, options.get("label", "").strip())
+
+
+def _id(columns: Sequence[_Column], at: Sequence[int], cells: Sequence[str]) -> str:
+    """Ids of different id spaces may be equal, and several columns may make up one."""
+    id = "".join(cells[n] for n in at)
+    return f"{columns[at[0]].space}:{id}" if id and columns[at[0]].space else id
+
+
+def _values(sheet: Sheet, at: int, column: _Column) -> list[Any]:
+    texts = [row.cells[at] for row in sheet.rows]
+    commas = any("," in text and number(text, ".") is None for text in texts)
+    point = "," if commas or (sheet.separator == ";" and column.kind in _REAL) else "."
+    point = "." if any("." in text and number(text, ",") is None for text in texts) else point
+    point = point if any("," in text for text in texts) else "."
+    values: list[Any] = []
+    for (line, _), text in zip(sheet.rows, texts, strict=True):
+        items = re.split(r"(?<!\\);", text) if column.is_list else [text]
+        try:
+            read = [_value(item.strip(), column, point) for item in items if text]
+        except ValueError:
+            problem = f"{text[:40]!r} is not of the type that {sheet.headings[at]} states"
+            raise malformed(sheet.place, line, problem) from None
+        values.append(None if not read else read if column.is_list else read[0])
+    return values
+
+
+def _value(text: str, column: _Column, point: str) -> Any:
+    if column.kind in _WHOLE:
+        return _whole(text, point)
+    if column.kind in _REAL:
+        return float(text if (found := number(text, point)) is None else found)
+    if column.kind.startswith("bool"):
+        return bool(("false", "true").index(text.lower()))
+    if column.kind == "point":
+        return _point(text, column.space)
+    if column.kind == "date" and not re.fullmatch(r"\d{4}(-\d\d)?", text):
+        readings = {moment(text, True), moment(text, False)} - {None}
+        if len(readings) != 1 or (when := readings.pop()) is None:
+            raise ValueError(text)
+        return when.date() if when.timetz() == time() else when.isoformat()
+    return text.replace("\\;", ";") if column.is_list else text
+
+
+def _whole(text: str, point: str) -> int:
+    found = number(text, point)
+    if found is not None and found != int(found):
+        raise ValueError(text)
+    return int(text if found is None else found)
+
+
+def _point(text: str, crs: str) -> dict[str, Any]:
+    """In the form that APOC gives one."""
+    written = {name.lower(): value.strip() for name, value in _OPTION.findall(text)}
+    crs = written.pop("crs", crs).lower()
+    written.pop("srid", None)
+    axes = {name: float(value) for name, value in written.items()}
+    if len(axes) not in (2, 3):
+        raise ValueError(text)
+    usual = ("wgs-84" if "latitude" in axes else "cartesian") + "-3d" * (len(axes) == 3)
+    return {"crs": crs or usual, **axes}

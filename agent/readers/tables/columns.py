@@ -1,0 +1,165 @@
+"""Giving each column of a table the type that its cells spell."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from datetime import datetime, time
+from functools import cached_property
+from typing import Any
+
+from clew.agent.readers.tables.days import SHORT_YEAR, moment
+from clew.agent.readers.tables.grid import listed_lines
+from clew.agent.readers.tables.layout import Sheet
+from clew.agent.readers.tables.numbers import number, without_unit
+from clew.agent.readers.tables.wording import is_code, is_id, is_name, words_of
+
+_NULLS = ("", "NULL", "null", "\\N")
+# Among numbers or dates only: NA is also Namibia.
+_MISSING = re.compile(r"n/?a|nan|none|nil|-?inf(inity)?|[-\u2013\u2014?.]|#[A-Z/0]+[!?]?", re.I)
+_WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(\.0+)?", re.ASCII)
+_MOSTLY = 0.6
+_SERIAL_DAYS = range(10_000, 70_000)
+
+Values = Mapping[str, Any]
+"""What each distinct text of a column stands for."""
+
+
+class Columns:
+    """Where a column's own cells leave a spelling open, the rest of its file decides."""
+
+    def __init__(self, sheet: Sheet, warnings: list[str]) -> None:
+        self._sheet, self._warnings = sheet, warnings
+        self._texts = [
+            [
+                text
+                for text in dict.fromkeys(row.cells[at] for row in sheet.rows)
+                if text not in _NULLS
+            ]
+            for at in range(len(sheet.headings))
+        ]
+
+    def typed(self) -> dict[str, list[Any]]:
+        """Each column's values by its heading, with None for a cell that has none."""
+        return {heading: self.column(at) for at, heading in enumerate(self._sheet.headings)}
+
+    def column(self, at: int) -> list[Any]:
+        values = self._values(at)
+        return [values.get(row.cells[at]) for row in self._sheet.rows]
+
+    def _values(self, at: int) -> Values:
+        heading, texts = self._sheet.headings[at], self._texts[at]
+        if is_id(heading) and all(map(_WHOLE.fullmatch, texts)):
+            return {text: int(text.partition(".")[0]) for text in texts}
+        if not (is_name(heading) or is_id(heading) or is_code(heading)):
+            given = [text for text in texts if not _MISSING.fullmatch(text)]
+            found = _booleans(given) or self.numbers(at, given) or self._days(at, given)
+            if found:
+                return self._with_the_rest(at, given, found)
+        return {text: unicodedata.normalize("NFC", text) for text in texts}
+
+    def numbers(self, at: int, texts: Sequence[str]) -> Values:
+        if not _mostly(sum(text[-1].isdigit() or len(text) < 20 for text in texts), texts):
+            return {}
+        figures = {text: without_unit(text) for text in texts}
+        units = {unit for _, unit in figures.values()} - {""}
+        if len(units) > 1 or any(re.match(r"0\d+$", text) for text in texts):
+            return {}
+        point, comma = (
+            {t: n for t, (figure, _) in figures.items() if (n := number(figure, mark)) is not None}
+            for mark in ".,"
+        )
+        found = comma if len(comma) > len(point) else point
+        if not _mostly(len(found), texts):
+            return {}
+        if len(point) == len(comma) and point != comma:
+            found = self._either_number(at, point, comma)
+        if units:
+            unit = units.pop()
+            text = next(text for text, figure in figures.items() if figure[1])
+            self._warn(at, text, f"was read as a number, and so was its column, without {unit}")
+        kind = (
+            int
+            if all(each == int(each) and abs(each) < 2**62 for each in found.values())
+            else float
+        )
+        return {text: kind(each) for text, each in found.items()}
+
+    def _either_number(self, at: int, point: Values, comma: Values) -> Values:
+        """1.234 and 1,234 each read two ways. Semicolons go with decimal commas."""
+        text = next(text for text in point if point[text] != comma.get(text))
+        separator, marks = self._sheet.separator, self._decimal_marks
+        if "," not in text and (not separator or (separator != ";" and "," not in marks)):
+            return point
+        if len(marks) == 1 and separator and text in comma:
+            return comma if "," in marks else point
+        found = comma if separator == ";" and "," in text and text in comma else point
+        advice = "If that is wrong, save the numbers with a decimal point and no thousands marks"
+        self._warn(at, text, f"reads two ways, and was taken as {found[text]}. {advice}")
+        return found
+
+    def _days(self, at: int, texts: Sequence[str]) -> Values:
+        if not _mostly(sum(len(t) < 50 and any(map(str.isdigit, t)) for t in texts), texts):
+            return {}
+        day_first, month_first = (_moments(texts, order) for order in (True, False))
+        found = max(day_first, month_first, key=len)
+        if not _mostly(len(found), texts):
+            if texts and all(map(SHORT_YEAR.fullmatch, texts)):
+                self._warn(at, texts[0], "has no century and stays text. Write it as 2024-03-31")
+            return {}
+        if len(day_first) == len(month_first) and day_first != month_first:
+            if len(self._day_orders) != 1 or day_first.keys() != month_first.keys():
+                text = next(t for t in day_first if day_first[t] != month_first.get(t))
+                problem = "could have the day or the month first, so its column stays text"
+                self._warn(at, text, f"{problem}. Write dates as 2024-03-31")
+                return {}
+            found = day_first if True in self._day_orders else month_first
+        if all(each.timetz() == time() for each in found.values()):
+            return {text: each.date() for text, each in found.items()}
+        return {text: each.isoformat() for text, each in found.items()}
+
+    def _with_the_rest(self, at: int, given: Sequence[str], found: Values) -> Values:
+        """Cells that are not of their column's type are kept as text, or are missing values."""
+        odd = {text: text for text in given if text not in found}
+        errors = {text for text in self._texts[at] if text[0] == "#" or "inf" in text.lower()}
+        for texts, fate in ((odd, "kept as text"), (errors - set(given), "read as empty")):
+            if lines := [row.line for row in self._sheet.rows if row.cells[at] in texts]:
+                self._warnings.append(
+                    f"{self._sheet.place}, {listed_lines(lines)}: {self._sheet.headings[at]} has "
+                    f"cells unlike its others, such as {min(texts)[:40]!r}; they were {fate}."
+                )
+        serial = (type(n) in (int, float) and int(n) in _SERIAL_DAYS for n in found.values())
+        if {"date", "time", "at", "on"} & set(words_of(self._sheet.headings[at])) and all(serial):
+            problem = "may be a spreadsheet's number for a date, and stays a number"
+            self._warn(at, next(iter(found)), f"{problem}. Write dates as 2024-03-31")
+        return {**found, **odd}
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that some cell of the file can only be read with."""
+        texts = (text for column in self._texts for text in column if "." in text or "," in text)
+        fits = ([mark for mark in ".," if number(text, mark) is not None] for text in texts)
+        return {marks[0] for marks in fits if len(marks) == 1}
+
+    @cached_property
+    def _day_orders(self) -> set[bool]:
+        texts = (text for column in self._texts for text in column if text[0].isdigit())
+        fits = ([order for order in (True, False) if moment(text, order)] for text in texts)
+        return {orders[0] for orders in fits if len(orders) == 1}
+
+    def _warn(self, at: int, text: str, problem: str) -> None:
+        line = next(row.line for row in self._sheet.rows if row.cells[at] == text)
+        heading = self._sheet.headings[at]
+        self._warnings.append(f"{self._sheet.place}, line {line}: {text!r} in {heading} {problem}.")
+
+
+def _mostly(count: int, texts: Sequence[str]) -> bool:
+    return count > 0 and count >= _MOSTLY * len(texts)
+
+
+def _booleans(texts: Sequence[str]) -> Values:
+    spelled = all(text.lower() in ("true", "false") for text in texts)
+    return {text: text.lower() == "true" for text in texts} if spelled else {}
+
+
+def _moments(texts: Sequence[str], day_first: bool) -> dict[str, datetime]:
+    return {text: found for text in texts if (found := moment(text, day_first))}

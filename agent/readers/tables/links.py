@@ -1,0 +1,85 @@
+"""Edge lists: a table with a source and a target, alone or beside tables of their nodes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from clew.agent.readers.building import Builder, blamed, checked_name
+from clew.agent.readers.decoding import malformed
+from clew.agent.readers.tables.columns import Columns
+from clew.agent.readers.tables.keys import Table
+from clew.agent.readers.tables.layout import Sheet
+from clew.agent.readers.tables.wording import link_type
+from clew.agent.readers.triples import PARTS, columns_of
+from clew.graph_store.graph import ForeignKey, GraphData
+
+_DIRECTIONS = {"Directed", "Undirected"}
+"""What Gephi writes under Type."""
+
+Ids = Mapping[Table, Sequence[str]]
+
+
+def is_edge_list(headings: Sequence[str]) -> bool:
+    """Where rows have an id or a name before their ends, as flights do, they are things."""
+    subject, type, object = columns_of(headings, spelled_out=True)
+    if len(subject) != 1 or len(object) != 1:
+        return False
+    named = any(headings[at].lower() in ("predicate", "relation", "relationship") for at in type)
+    usual = {headings[at].lower()[:6] for at in (*subject, *object)} == {"source", "target"}
+    return (
+        named or usual or {*subject, *object} == {0, 1} or {*subject, *object, *type} == {0, 1, 2}
+    )
+
+
+def add_edge_list(sheet: Sheet, nodes: Ids, builder: Builder, data: GraphData) -> None:
+    """Its ends are rows of the tables in `nodes` if most are found there, and otherwise names."""
+    [subject], types, [object] = columns_of(sheet.headings, spelled_out=True)
+    gephi = [at for at in types if {row.cells[at] for row in sheet.rows} <= _DIRECTIONS]
+    types = [at for at in types if at not in gephi and any(row.cells[at] for row in sheet.rows)]
+    types.sort(key=lambda at: not sheet.headings[at].lower().startswith(("rel", "pred", "type")))
+    taken, columns = {subject, object, *gephi, *types[:1]}, Columns(sheet, data.warnings)
+    others = {name: columns.column(at) for at, name in enumerate(sheet.headings) if at not in taken}
+    fallback = link_type(sheet.name)
+    shown = f"by {sheet.headings[types[0]]}" if types else fallback
+    starts, ends = (_ids(sheet, at, nodes, data, shown) for at in (subject, object))
+    for row, (line, cells) in enumerate(sheet.rows):
+        triple = cells[subject], cells[types[0]] if types else fallback, cells[object]
+        if "" in triple:
+            raise malformed(sheet.place, line, f"the {PARTS[triple.index('')]} is empty")
+        properties: dict[str, Any] = {name: values[row] for name, values in others.items()}
+        with blamed(sheet.place, line):
+            if starts or ends:
+                start, end = _node(triple[0], starts, builder), _node(triple[2], ends, builder)
+                builder.edge(start, triple[1], end, properties)
+                continue
+            checked_name(triple[1], "the relationship")
+            data.triples.append(triple)
+            if stored := builder.properties(properties):
+                data.triple_properties.setdefault(triple, []).append(stored)
+
+
+def _ids(sheet: Sheet, at: int, nodes: Ids, data: GraphData, type: str) -> dict[str, str]:
+    """The node of each value, from the columns that hold the most of them."""
+    wanted = {row.cells[at] for row in sheet.rows}
+    keys = [(table, key) for table in nodes for key in table.unique]
+    keys.sort(key=lambda each: -len(wanted & each[0].unique[each[1]].keys()))
+    found: dict[str, str] = {}
+    used = []
+    for table, key in keys:
+        if new := (wanted - found.keys()) & table.unique[key].keys():
+            found |= {text: nodes[table][table.unique[key][text]] for text in new}
+            used.append(ForeignKey(sheet.name, sheet.headings[at], table.name, key, type))
+    if 2 * len(found) < len(wanted):
+        return {}
+    data.foreign_keys += used
+    if missing := sorted(wanted - found.keys() - {""}):
+        data.warnings.append(
+            f"{sheet.place}: {len(missing):,} values of {sheet.headings[at]}, such as "
+            f"{missing[0]!r}, are in no table, and became nodes of their own."
+        )
+    return found
+
+
+def _node(text: str, ids: Mapping[str, str], builder: Builder) -> str:
+    if text not in ids:
+        builder.node(f"Entity:{text}~", ["Entity"], {"name": text})
+    return ids.get(text, f"Entity:{text}~")

@@ -1,0 +1,136 @@
+"""Telling what each separated file or sheet holds, and reading them all together."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from clew.agent.readers.building import Builder
+from clew.agent.readers.decoding import check_line_lengths, stem_of
+from clew.agent.readers.tables.bulk import add_bulk, is_bulk
+from clew.agent.readers.tables.grid import (
+    SAMPLE,
+    SEPARATORS,
+    Grid,
+    Row,
+    csv_rows,
+    separator_of,
+    triple_rows,
+)
+from clew.agent.readers.tables.layout import Sheet, header_index, lay_out, usual_width
+from clew.agent.readers.tables.links import add_edge_list, is_edge_list
+from clew.agent.readers.tables.relating import Tables
+from clew.agent.readers.tables.wording import is_heading
+from clew.agent.readers.tables.workbook import read_sheets
+from clew.agent.readers.triples import are_triples, has_header, read_triples
+from clew.graph_store.errors import UserError
+from clew.graph_store.graph import FileReading, GraphData
+
+_HEADER_FILE = re.compile(r"[-_. ]?headers?$", re.IGNORECASE)
+
+
+class TableReader:
+    """Files are added one by one. Those that refer to each other are put together by `finish`."""
+
+    def __init__(self, data: GraphData, paths: Sequence[Path]) -> None:
+        self._data = data
+        self._headers = [path for path in paths if _HEADER_FILE.search(stem_of(path))]
+        self._header_rows: dict[Path, Row] = {}
+        self._plain: list[Sheet] = []
+        self._links: list[Sheet] = []
+        self._headed_triples: list[Grid] = []
+        self._bulk_nodes = Builder("")
+
+    def in_order(self, paths: Sequence[Path]) -> list[Path]:
+        """neo4j-admin's headers may be files of their own, which have to be read first."""
+        return sorted(paths, key=lambda path: path not in self._headers)
+
+    def add_text(self, path: Path, lines: Sequence[str]) -> None:
+        check_line_lengths(lines, path)
+        separator = separator_of(path, lines)
+        sample = list(islice(triple_rows(path, lines, separator), SAMPLE))
+        if not sample:
+            raise UserError(f"{path} is empty.")
+        header = [] if is_bulk(sample[0].cells) else self._header_for(path)
+        if not header and not is_bulk(sample[header_index(sample)].cells) and are_triples(sample):
+            rows = list(triple_rows(path, lines, separator))
+            self._add_triples(Grid(path, stem_of(path), rows, separator, lines))
+            return
+        all_rows = [*header, *csv_rows(path, lines, separator)]
+        if path in self._headers and len(all_rows) == 1:
+            self._header_rows[path] = all_rows[0]
+            self._note(path, "header for the files of its name")
+        else:
+            self._add_table(Grid(path, stem_of(path), all_rows, separator, lines))
+
+    def add_workbook(self, path: Path, raw: bytes) -> None:
+        grids, failures = read_sheets(raw, path, self._data.warnings), []
+        for grid in grids:
+            headings = grid.rows[header_index(grid.rows)].cells
+            try:
+                if usual_width(grid.rows) == 1 and not any(map(is_heading, headings)):
+                    raise UserError(f"{grid.place} holds no table.")
+                if not is_bulk(headings) and are_triples(grid.rows[:SAMPLE]):
+                    self._add_triples(grid)
+                else:
+                    self._add_table(grid)
+            except UserError as error:
+                failures.append(error)
+        if len(failures) == len(grids):
+            raise failures[0]
+        self._data.warnings += (f"{error} That sheet was left out." for error in failures)
+
+    def finish(self) -> None:
+        data = self._data
+        for grid in self._headed_triples:
+            if self._plain:  # Its ends may be their rows' ids.
+                self._links.append(lay_out(grid, []))
+            else:
+                data.triples += read_triples(grid, data.warnings)
+        builder = Builder(", ".join(dict.fromkeys(str(sheet.place) for sheet in self._plain)))
+        tables = Tables(self._plain, builder, data)
+        tables.build()
+        for sheet in self._links:
+            add_edge_list(sheet, tables.ids, builder, data)
+        exports = (self._bulk_nodes.finish(data.warnings), builder.finish(data.warnings))
+        data.exports += (export for export in exports if export.nodes)
+
+    def _add_triples(self, grid: Grid) -> None:
+        if has_header(grid.rows):
+            count = len(read_triples(grid, []))
+            self._headed_triples.append(grid)
+        else:
+            count = len(triples := read_triples(grid, self._data.warnings))
+            self._data.triples += triples
+        self._note(grid.place, "triples", grid.separator, count)
+
+    def _add_table(self, grid: Grid) -> None:
+        sheet = lay_out(grid, self._data.warnings)
+        if not sheet.rows and not is_bulk(sheet.headings):
+            raise UserError(f"{grid.place} has a header and no rows.")
+        if is_bulk(sheet.headings):
+            nodes = self._bulk_nodes.export
+            nodes.path = nodes.path or str(grid.place)
+            self._data.exports.append(add_bulk(sheet, self._bulk_nodes, self._data.warnings))
+            format = "bulk-load CSV"
+        elif is_edge_list(sheet.headings):
+            self._links.append(sheet)
+            format = "edge list"
+        else:
+            self._plain.append(sheet)
+            format = "table"
+        self._note(grid.place, format, grid.separator, len(sheet.rows))
+
+    def _header_for(self, path: Path) -> list[Row]:
+        """From the header file beside it whose name is the longest start of its own."""
+        stems = {
+            _HEADER_FILE.sub("", stem_of(other)): row
+            for other, row in self._header_rows.items()
+            if other.parent == path.parent
+        }
+        fitting = [stem for stem in stems if stem_of(path).startswith(stem)]
+        return [Row(0, stems[max(fitting, key=len)].cells)] if fitting else []
+
+    def _note(self, place: Path, format: str, separator: str = "", rows: int | None = None) -> None:
+        between = f", between {SEPARATORS[separator]}" if separator else ""
+        self._data.files.append(FileReading(str(place), format + between, rows))
