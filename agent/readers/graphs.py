@@ -1,6 +1,6 @@
 """Telling each graph file's format from its content, and reading them all into one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,11 +25,7 @@ _START = 2**18
 _OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_graph(
-    sources: Iterable[str | Path | NetworkGraph], excuse: Excuse | None = None
-) -> GraphData:
-    """What these files and NetworkX graphs hold."""
-    given = list(sources)
+def read_all(given: Sequence[str | Path | NetworkGraph], excuse: Excuse | None) -> GraphData:
     paths = [Path(each) for each in given if not isinstance(each, NetworkGraph)]
     reader = _Reader(paths)
     for path in reader.tables.in_order(paths):
