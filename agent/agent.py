@@ -17,6 +17,7 @@ from clew.agent.language.syntax import analyse
 from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback
 from clew.agent.models.chat import chat_for
+from clew.agent.neural.models import TrainedModel, models_of
 from clew.agent.results import Result, TurnEvent
 from clew.agent.settings import read_settings
 from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
@@ -28,10 +29,13 @@ from clew.graph_store.progress import Progress, silent
 from clew.graph_store.space import Stats
 from clew.graph_store.store import SpaceInfo, Store
 from clew.graph_store.told import Told
+from clew.graph_store.trained import use_model
 from clew.graph_store.turns import find_turn, latest_turns
 
 if TYPE_CHECKING:
     from clew.agent.loading import Loaded
+    from clew.agent.readers.nodelink import NetworkGraph
+    from clew.agent.readers.preview import Preview
     from clew.graph_store.attaching import AttachReport
 
 MAX_LABEL = 200
@@ -148,6 +152,23 @@ class Agent:
             raise UserError("This space holds no graph to teach about. Load or attach one first.")
         return teach(tidy, view, self._progress)
 
+    def train(
+        self, *, engines: Sequence[str] | None = None, epochs: int | None = None, seed: int = 0
+    ) -> TrainedModel:
+        """Train the neural layer, for everyone in the space, on what was taught, on this user's
+        feedback and on generated questions. It is switched on if it beats the current model."""
+        from clew.agent.neural.training import train
+
+        names = None if engines is None else _names(engines)
+        return train(self._knowledge.view(self.settings.user), names, epochs, seed, self._progress)
+
+    def models(self) -> list[TrainedModel]:
+        return models_of(self._knowledge.space)
+
+    def use_model(self, version: int | None) -> None:
+        """Switch to one of `models`, or to none."""
+        use_model(self._knowledge.space, version)
+
     def history(
         self, *, conversation: str | None = None, limit: int = 20, user: str | None = None
     ) -> list[Result]:
@@ -200,8 +221,10 @@ class Agent:
 
         rehearse(self._knowledge.space, self._progress)
 
-    def load(self, *paths: str | Path, replace: bool = False, allow_shared: bool = False) -> Loaded:
-        """Add graph files, documents and folders of either to the space.
+    def load(
+        self, *paths: str | Path | NetworkGraph, replace: bool = False, allow_shared: bool = False
+    ) -> Loaded:
+        """Add graph files, documents, folders of either, and NetworkX graphs to the space.
 
         With `replace`, graph files replace its graph, and documents its documents.
         """
@@ -210,6 +233,14 @@ class Agent:
         if not paths:
             raise UserError("Give at least one file to load.")
         return load(self._knowledge, paths, replace, allow_shared, self._progress)
+
+    def preview(self, *paths: str | Path | NetworkGraph) -> Preview:
+        """How `load` would read these. It writes nothing and needs no server."""
+        from clew.agent.readers.preview import preview
+
+        if not paths:
+            raise UserError("Give at least one file to preview.")
+        return preview(paths)
 
     def embed(self) -> int:
         """Give the passages and remembered turns vectors from the embedder now set; how many."""

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from clew.agent.documents.findings import DocumentReport
 from clew.agent.knowledge import Knowledge
-from clew.agent.readers import read_graph
+from clew.agent.readers.nodelink import NetworkGraph
 from clew.agent.readers.sorting import Sorted, sort_paths
 from clew.graph_store import loading
 from clew.graph_store.errors import UserError
+from clew.graph_store.graph import ForeignKey
 from clew.graph_store.loading.load import LoadReport
 from clew.graph_store.loading.stored import Changes
 from clew.graph_store.progress import Progress
@@ -22,21 +23,23 @@ class Loaded(LoadReport):
     """None where no documents were given."""
     skipped: tuple[Skipped, ...] = ()
     """The files that could not be read. The rest were loaded."""
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    """Those that were found between the tables."""
 
 
 def load(
     knowledge: Knowledge,
-    paths: Sequence[str | Path],
+    paths: Sequence[str | Path | NetworkGraph],
     replace: bool,
     allow_shared: bool,
     progress: Progress,
 ) -> Loaded:
     found, space, settings = sort_paths(paths), knowledge.space, knowledge.settings
     report, documents, warnings = None, None, list[str]()
-    if found.graphs:
+    if data := found.read_graphs(replace=replace):
         report = loading.load(
             space,
-            read_graph(found.graphs),
+            data,
             replace=replace,
             allow_shared=allow_shared,
             community_size=settings.community_size,
@@ -52,7 +55,7 @@ def load(
         if space.passages:
             _fetch_models(progress)
     elif report is None:
-        raise _nothing_in(found)
+        raise found.nothing_to_load()
     if report and report.changed:
         view.library.relink()
     stats = space.stats()
@@ -62,7 +65,8 @@ def load(
         "changed": graph.changed or bool(documents and documents.changed),
         "warnings": (*graph.warnings, *warnings),
     }
-    return Loaded(**merged, documents=documents, skipped=tuple(found.skipped))
+    keys = tuple(data.foreign_keys) if data else ()
+    return Loaded(**merged, documents=documents, skipped=tuple(found.skipped), foreign_keys=keys)
 
 
 def _read(
@@ -79,12 +83,7 @@ def _read(
             found.skipped.append(Skipped(str(path), str(error)))
             unread.append(str(path))
     if is_barren:
-        raise _nothing_in(found)
-
-
-def _nothing_in(found: Sorted) -> UserError:
-    reasons = " ".join(each.reason for each in found.skipped[:10])
-    return UserError(reasons or f"There is nothing to load in {', '.join(map(str, found.roots))}.")
+        raise found.nothing_to_load()
 
 
 def _fetch_models(progress: Progress) -> None:

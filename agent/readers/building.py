@@ -10,6 +10,7 @@ from typing import Any
 
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.limits import MAX_TYPE_LENGTH
+from clew.agent.readers.lookalikes import lookalikes
 from clew.cypher.catalog import KEY_PROPERTY
 from clew.cypher.labels import is_reserved
 from clew.graph_store.errors import UserError
@@ -67,9 +68,12 @@ class Builder:
         return properties
 
     def finish(self, warnings: list[str]) -> Export:
+        path, nodes, edges = self.export.path, self.export.nodes.values(), self.export.edges
+        warnings += lookalikes(path, "the labels", (each for node in nodes for each in node.labels))
+        warnings += lookalikes(path, "the relationships", (each.edge.type for each in edges))
         if self._as_text:
             warnings.append(
-                f"{self.export.path}: Neo4j has no property type for some values of "
+                f"{path}: Neo4j has no property type for some values of "
                 f"{', '.join(sorted(self._as_text))}; they were stored as JSON text."
             )
         return self.export

@@ -81,9 +81,9 @@ def _rows(lines: Sequence[str], path: Path) -> Iterator[tuple[int, dict[str, Any
     header, *rows = csv_rows(path, [""] * start + list(lines[start:]), separator)
     names = [{"answer": "answers"}.get(cell.lower(), cell.lower()) for cell in header.cells]
     for line, cells in rows:
-        if any(cells[len(names) :]):
+        if any(cells[len(names) :]) or len(cells) == 1 < len(names):
             problem = f"expected {len(names)} fields between {SEPARATORS[separator]}"
-            raise malformed(path, line, f"{problem}, found {len(cells)}. Quote the question")
+            raise malformed(path, line, f"{problem}, found {len(cells)}")
         row: dict[str, Any] = dict(zip_longest(names, [cell or None for cell in cells]))
         for name in row.keys() & {"answers", "supporting"}:
             text = row[name] or ""

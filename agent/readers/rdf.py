@@ -62,8 +62,10 @@ class _Turtle(SinkParser):
             and argstr[end - 1] == ">"
             and _DOTTED.fullmatch(argstr, argstr.rfind("<", i, end), end)
         )
-        if found and str(self._baseURI).startswith(("http", "file")):
-            res[-1] = URIRef(urljoin(self._baseURI or "", found[1]))
+        if found and (base := self._baseURI or "").startswith(("http", "file")):
+            # urljoin drops empty segments, so each is held open meanwhile.
+            held = re.sub(r"(?<=[^:/]/)(?=/)", "\0", base)
+            res[-1] = URIRef(urljoin(held, found[1]).replace("\0", ""))
         return end
 
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from clew.agent.readers import sniffing
+from clew.agent.readers import read_graph, sniffing
 from clew.agent.readers.decoding import LINE_END, read_start, suffix_of
 from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records, unsupported
 from clew.agent.readers.documents.transcripts import is_transcript
+from clew.agent.readers.nodelink import NetworkGraph
 from clew.graph_store.errors import UserError
+from clew.graph_store.graph import GraphData
 from clew.graph_store.sources import Skipped
 
 _GRAPHS = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".graphml", ".nt", ".ttl")
@@ -31,21 +33,50 @@ _MAX_SETTINGS_BYTES = 100_000
 
 @dataclass(frozen=True)
 class Sorted:
-    graphs: list[Path] = field(default_factory=list)
-    """For `read_graph`, all in one call, since tables refer to each other."""
+    graphs: list[Path | NetworkGraph] = field(default_factory=list)
     documents: list[tuple[Path, str]] = field(default_factory=list)
     """For `read_document`: each one's absolute path, and its name."""
     roots: list[Path] = field(default_factory=list)
     """The folders that were given, absolute. A document found in one has a path under it."""
     skipped: list[Skipped] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)
+    """The files that were given, and not found in a folder."""
+
+    def read_graphs(self, *, replace: bool = False) -> GraphData | None:
+        """A bad graph file is skipped if it only lay in a folder, and its part is not replaced."""
+
+        def excuse(path: Path, error: UserError) -> bool:
+            self.skipped.append(Skipped(str(path), str(error)))
+            return not replace and path not in self.named
+
+        unread = [each for each in self.skipped if suffix_of(Path(each.path)) in _GRAPHS]
+        if replace and unread:
+            raise UserError(unread[0].reason)
+        data = read_graph(self.graphs, excuse) if self.graphs else GraphData()
+        if replace and data.files and not any(each.items for each in data.files):
+            raise UserError(f"{data.files[0].path} holds nothing to replace the graph with.")
+        return data if data.files else None
+
+    def nothing_to_load(self) -> UserError:
+        reasons = " ".join(each.reason for each in self.skipped[:10])
+        folders = ", ".join(map(str, self.roots))
+        return UserError(reasons or f"There is nothing to load in {folders}.")
 
 
-def sort_paths(paths: Iterable[str | Path]) -> Sorted:
+def sort_paths(paths: Iterable[str | Path | NetworkGraph]) -> Sorted:
     """Walk the folders, and tell each file's kind from its extension and its first lines."""
     found = Sorted()
     seen: set[Path] = set()
-    for given in map(Path, paths):
-        if not given.exists():
+    for source in paths:
+        if isinstance(source, NetworkGraph):
+            found.graphs.append(source)
+            continue
+        if not isinstance(source, str | os.PathLike):
+            raise UserError(
+                f"Give paths or NetworkX graphs to load, not a {type(source).__name__}."
+            )
+        found.named.add(given := Path(source))
+        if not os.path.exists(given):  # noqa: PTH110 (Path.exists raises for a name too long)
             raise UserError(f"There is no file {given}.")
         if given.is_dir():
             found.roots.append(root := given.resolve())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.limits import MAX_TYPE_LENGTH
+from clew.agent.readers.lookalikes import lookalikes
 from clew.agent.readers.tables.grid import SAMPLE, SEPARATORS, Grid, Row, listed_lines
 from clew.agent.readers.tables.layout import usual_width
 from clew.agent.readers.tables.wording import is_heading, words_of
@@ -111,7 +112,10 @@ def read_triples(grid: Grid, warnings: list[str]) -> list[Triple]:
             f"{path} was read as triples. If it is a table, end its first heading with `name` "
             "or `id`; if not, add the header `subject,relation,object`."
         )
-    return _one_spelling(triples)
+    triples = _one_spelling(triples)
+    warnings += lookalikes(path, "the relationships", (type for _, type, _ in triples))
+    warnings += lookalikes(path, "the names", (name for each in triples for name in each[::2]))
+    return triples
 
 
 def _may_be_a_table(triples: Sequence[Triple]) -> bool:

@@ -1,7 +1,7 @@
 """The CSV of bulk loaders, whose header says what each column is: neo4j-admin, Gremlin, APOC."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import time
 from typing import Any
@@ -46,8 +46,8 @@ def is_bulk(headings: Sequence[str]) -> bool:
     return "id" in kinds or {"start_id", "end_id"} <= kinds
 
 
-def add_bulk(sheet: Sheet, nodes: Builder, warnings: list[str]) -> Export:
-    """Nodes go to `nodes`. The relationships are returned, for their ends may be in any file."""
+def read_bulk(sheet: Sheet, earlier: Container[str], warnings: list[str]) -> Export:
+    """`earlier` holds the ids of the nodes in the other files."""
     columns = [_column(heading) for heading in sheet.headings]
     at = {role: [n for n, each in enumerate(columns) if each.kind == role] for role in _ROLES}
     # APOC states no types; for the others, a column with none is text.
@@ -57,7 +57,7 @@ def add_bulk(sheet: Sheet, nodes: Builder, warnings: list[str]) -> Export:
         for n, column in enumerate(columns)
         if column.name and column.kind not in _ROLES[1:]
     }
-    edges = Builder(str(sheet.place))
+    builder = Builder(str(sheet.place))
     first = columns[at["id"][0]] if at["id"] else _Column("", "")
     label = first.label or wording.label_of(wording.noun_of(sheet.name))
     type = wording.link_type(sheet.name)
@@ -67,15 +67,19 @@ def add_bulk(sheet: Sheet, nodes: Builder, warnings: list[str]) -> Export:
         with blamed(sheet.place, line):
             if start and end:
                 written = next(filter(None, (cells[n] for n in at["type"] + at["label"])), type)
-                edges.edge(start, written, end, properties, id, line)
+                builder.edge(start, written, end, properties, id, line)
+            elif id in earlier:
+                raise ValueError(
+                    f"another file has the id {id!r}. Give each an id space: :ID(Name)"
+                )
             elif id and not (start or end):
                 mark = "[;:]" if inferred else ";"
                 labels = [each.strip() for n in at["label"] for each in re.split(mark, cells[n])]
                 labels = list(filter(None, (*labels, first.label)))
-                nodes.node(id, labels or [label], properties)
+                builder.node(id, labels or [label], properties)
             else:
                 raise ValueError("an id is empty")
-    return edges.finish(warnings)
+    return builder.finish(warnings)
 
 
 def _column(heading: str) -> _Column:
@@ -98,15 +102,17 @@ def _id(columns: Sequence[_Column], at: Sequence[int], cells: Sequence[str]) -> 
 
 def _values(sheet: Sheet, at: int, column: _Column) -> list[Any]:
     texts = [row.cells[at] for row in sheet.rows]
-    commas = any("," in text and number(text, ".") is None for text in texts)
-    point = "," if commas or (sheet.separator == ";" and column.kind in _REAL) else "."
-    point = "." if any("." in text and number(text, ",") is None for text in texts) else point
-    point = point if any("," in text for text in texts) else "."
+    # 1,234 reads both ways, and then semicolons go with a decimal comma.
+    marked = {t for t in texts if "," in t or "." in t} if column.kind in _WHOLE + _REAL else ()
+    commas, points = (sum(number(text, mark) is not None for text in marked) for mark in ",.")
+    usual = sheet.separator == ";" and column.kind in _REAL and any("," in t for t in texts)
+    point = "," if commas > points or (commas == points and usual) else "."
+    nulls = ("", "NaN") if column.kind in _REAL else ("",)
     values: list[Any] = []
     for (line, _), text in zip(sheet.rows, texts, strict=True):
         items = re.split(r"(?<!\\);", text) if column.is_list else [text]
         try:
-            read = [_value(item.strip(), column, point) for item in items if text]
+            read = [_value(item.strip(), column, point) for item in items if text not in nulls]
         except ValueError:
             problem = f"{text[:40]!r} is not of the type that {sheet.headings[at]} states"
             raise malformed(sheet.place, line, problem) from None

@@ -1,17 +1,17 @@
 """Giving each column of a table the type that its cells spell."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime, time
 from functools import cached_property
 from typing import Any
 
+from clew.agent.readers.lookalikes import lookalikes
 from clew.agent.readers.tables.days import SHORT_YEAR, moment
 from clew.agent.readers.tables.grid import listed_lines
 from clew.agent.readers.tables.layout import Sheet
 from clew.agent.readers.tables.numbers import number, without_unit
-from clew.agent.readers.tables.wording import is_code, is_id, is_name, words_of
+from clew.agent.readers.tables.wording import is_code, is_id, is_name, is_time
 
 _NULLS = ("", "NULL", "null", "\\N")
 # Among numbers or dates only: NA is also Namibia.
@@ -55,7 +55,9 @@ class Columns:
             found = _booleans(given) or self.numbers(at, given) or self._days(at, given)
             if found:
                 return self._with_the_rest(at, given, found)
-        return {text: unicodedata.normalize("NFC", text) for text in texts}
+        if not is_id(heading):
+            self._warnings += lookalikes(self._sheet.place, f"in {heading},", texts)
+        return {text: text for text in texts}
 
     def numbers(self, at: int, texts: Sequence[str]) -> Values:
         if not _mostly(sum(text[-1].isdigit() or len(text) < 20 for text in texts), texts):
@@ -128,7 +130,7 @@ class Columns:
                     f"cells unlike its others, such as {min(texts)[:40]!r}; they were {fate}."
                 )
         serial = (type(n) in (int, float) and int(n) in _SERIAL_DAYS for n in found.values())
-        if {"date", "time", "at", "on"} & set(words_of(self._sheet.headings[at])) and all(serial):
+        if is_time(self._sheet.headings[at]) and all(serial):
             problem = "may be a spreadsheet's number for a date, and stays a number"
             self._warn(at, next(iter(found)), f"{problem}. Write dates as 2024-03-31")
         return {**found, **odd}

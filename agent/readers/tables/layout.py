@@ -13,6 +13,7 @@ from clew.agent.readers.limits import MAX_COLUMNS
 from clew.agent.readers.tables.grid import SAMPLE, Grid, Row, listed_lines
 from clew.agent.readers.tables.mending import mended
 from clew.agent.readers.tables.numbers import number
+from clew.agent.readers.tables.wording import is_heading
 
 _VALUE = re.compile(r"(?!(1[89]|20)\d\d$)[-+]?\d[\d.,/: T-]*")
 _UNIT = re.compile(
@@ -85,15 +86,24 @@ def lay_out(grid: Grid, warnings: list[str]) -> Sheet:
     if len(used) < len(header.cells):
         rows = [Row(line, [cells[column] for column in used]) for line, cells in rows]
     headings = _distinct([header.cells[column] or f"column {column + 1}" for column in used])
-    return Sheet(grid.place, grid.name, headings, rows, grid.separator)
+    return Sheet(grid.place, grid.name, headings, list(map(_composed, rows)), grid.separator)
+
+
+def _composed(row: Row) -> Row:
+    """macOS writes an accent as a character of its own, which would match no other key."""
+    if all(map(str.isascii, row.cells)):
+        return row
+    return Row(row.line, [unicodedata.normalize("NFC", cell) for cell in row.cells])
 
 
 def _check_header(grid: Grid, header: Row, rows: Sequence[Row]) -> None:
     """A heading is no number, and does not come back as a value."""
     others = [row.cells for row in rows[:SAMPLE] if row.cells != header.cells]
     for column, heading in enumerate(header.cells):
-        again = [heading] in (cells[column : column + 1] for cells in others)
-        if _VALUE.fullmatch(heading) or (heading and again and len(header.cells) == 2):
+        values = {cells[column] for cells in others if column < len(cells)}
+        # A survey's column holds its own heading where it was ticked.
+        again = heading in values and "" not in values and not is_heading(heading)
+        if _VALUE.fullmatch(heading) or again:
             raise malformed(
                 grid.place,
                 header.line,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clew.agent.readers.building import Builder
 from clew.agent.readers.decoding import check_line_lengths, stem_of
-from clew.agent.readers.tables.bulk import add_bulk, is_bulk
+from clew.agent.readers.tables.bulk import is_bulk, read_bulk
 from clew.agent.readers.tables.grid import (
     SAMPLE,
     SEPARATORS,
@@ -24,7 +24,7 @@ from clew.agent.readers.tables.wording import is_heading
 from clew.agent.readers.tables.workbook import read_sheets
 from clew.agent.readers.triples import are_triples, has_header, read_triples
 from clew.graph_store.errors import UserError
-from clew.graph_store.graph import FileReading, GraphData
+from clew.graph_store.graph import Export, FileReading, GraphData
 
 _HEADER_FILE = re.compile(r"[-_. ]?headers?$", re.IGNORECASE)
 
@@ -39,7 +39,7 @@ class TableReader:
         self._plain: list[Sheet] = []
         self._links: list[Sheet] = []
         self._headed_triples: list[Grid] = []
-        self._bulk_nodes = Builder("")
+        self._bulk_nodes = Export("")
 
     def in_order(self, paths: Sequence[Path]) -> list[Path]:
         """neo4j-admin's headers may be files of their own, which have to be read first."""
@@ -92,7 +92,7 @@ class TableReader:
         tables.build()
         for sheet in self._links:
             add_edge_list(sheet, tables.ids, builder, data)
-        exports = (self._bulk_nodes.finish(data.warnings), builder.finish(data.warnings))
+        exports = (self._bulk_nodes, builder.finish(data.warnings))
         data.exports += (export for export in exports if export.nodes)
 
     def _add_triples(self, grid: Grid) -> None:
@@ -109,9 +109,14 @@ class TableReader:
         if not sheet.rows and not is_bulk(sheet.headings):
             raise UserError(f"{grid.place} has a header and no rows.")
         if is_bulk(sheet.headings):
-            nodes = self._bulk_nodes.export
-            nodes.path = nodes.path or str(grid.place)
-            self._data.exports.append(add_bulk(sheet, self._bulk_nodes, self._data.warnings))
+            # The nodes of all files are one export, or namesakes in two would be joined.
+            nodes = self._bulk_nodes
+            export = read_bulk(sheet, nodes.nodes, self._data.warnings)
+            if export.nodes:
+                nodes.path = nodes.path or export.path
+                nodes.nodes |= export.nodes
+            if export.edges:
+                self._data.exports.append(Export(export.path, edges=export.edges))
             format = "bulk-load CSV"
         elif is_edge_list(sheet.headings):
             self._links.append(sheet)

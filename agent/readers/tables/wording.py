@@ -20,6 +20,7 @@ _IDS = _set("id uuid guid key fk pk ref no nr")
 _KEY_ENDINGS = _IDS | _set("code number num name ids")
 _CODES = _set("code zip postcode zipcode phone telephone mobile fax isbn ean sku ssn iban version")
 _NAMES = _set("name title surname firstname lastname label")
+_TIMES = _set("at birthday born date day deadline dob due end on since start time until when")
 _PREPOSITIONS = _set("at by for from in of on to under via with")
 _ABOVE = _set("boss manager mentor parent predecessor previous reports successor supervisor")
 _ROLES = _ABOVE | _set("assignee buyer captain creator head lead leader owner rep reviewer seller")
@@ -61,6 +62,11 @@ def is_code(heading: str) -> bool:
 
 def is_name(heading: str) -> bool:
     return not _NAMES.isdisjoint(words_of(heading)[-1:])
+
+
+def is_time(heading: str) -> bool:
+    words = words_of(heading)
+    return not _TIMES.isdisjoint(words) or (len(words) == 1 and words[0].endswith("ed"))
 
 
 def is_heading(text: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -13,6 +13,7 @@ from clew.graph_store.errors import UserError
 
 if TYPE_CHECKING:
     from clew.agent.agent import Agent
+    from clew.graph_store.sources import Skipped
 
 SUGGESTED = 3
 
@@ -32,12 +33,24 @@ def load(
         bool, typer.Option("--replace", help="Drop whatever these files do not hold.")
     ] = False,
     allow_shared: AllowShared = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show how the files would be read; load nothing.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Load graph files or documents into the space."""
     from clew.agent.interfaces.cli.views.graph import show_load
+    from clew.agent.interfaces.cli.views.preview import show_foreign_keys, show_preview
 
     agent = open_agent(context)
+    if dry_run:
+        preview = agent.preview(*paths)
+        if as_json:
+            terminal.write_json(preview)
+        else:
+            show_preview(preview)
+            terminal.warn(preview.warnings)
+        _end_load(preview.skipped)
     report = agent.load(*paths, replace=replace, allow_shared=allow_shared)
     if report.changed and (report.nodes or report.relationships or not report.documents):
         agent.warm_up()
@@ -45,11 +58,16 @@ def load(
         terminal.write_json(report)
     else:
         show_load(report, agent.settings.space, agent.stats())
+        show_foreign_keys(report.foreign_keys if report.changed else ())
         terminal.warn(report.warnings)
         _show_suggestions(context, agent)
-    for skipped in report.skipped:
-        terminal.error(f"Skipped. {skipped.reason}")
-    raise typer.Exit(2 if report.skipped else 0)
+    _end_load(report.skipped)
+
+
+def _end_load(skipped: tuple[Skipped, ...]) -> NoReturn:
+    for each in skipped:
+        terminal.error(f"Skipped. {each.reason}")
+    raise typer.Exit(2 if skipped else 0)
 
 
 def embed(context: typer.Context, as_json: Json = False) -> None:
