@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from clew.agent.annotating import annotate
 from clew.agent.documents.findings import DocumentReport
 from clew.agent.knowledge import Knowledge
 from clew.agent.readers.nodelink import NetworkGraph
@@ -54,6 +55,7 @@ def load(
         )
         if space.passages:
             _fetch_models(progress)
+        warnings += annotate(view, documents.fresh, progress)
     elif report is None:
         raise found.nothing_to_load()
     if report and report.changed:

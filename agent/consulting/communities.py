@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from clew.agent.consulting.advice import Advice, advice, no_reply, rejected, remark
 from clew.agent.consulting.grounding import departure
+from clew.agent.documents.findings import Theme
 from clew.agent.models.chat import Session
 from clew.agent.models.chat.prompts import REVIEW, SUMMARISE
 from clew.agent.results import SelectedCommunity
-from clew.graph_store.communities import Community
 
+_SAMPLE = 300
+"""In characters."""
 _OWN_WORDS = 8
 """A summary has to generalise, so it may use more plain words of its own than a reply."""
 
@@ -38,14 +40,15 @@ def review_communities(
     return advice(chosen, f"{thought} {remark(reply.reason)}", ", ".join(str(c.id) for c in chosen))
 
 
-def summarise(session: Session, community: Community) -> Advice[str]:
-    thought = f"What is community {community.id} about?"
-    members = list(dict.fromkeys((*community.key_entities, *community.sample)))
-    text = session.write(SUMMARISE, outline=community.description, members=members)
+def summarise(session: Session, theme: Theme) -> Advice[str]:
+    thought = f"What is community {theme.id} about?"
+    outline = f"{theme.title}: {theme.summary}"
+    samples = [remark(hit.text, _SAMPLE) for hit in theme.hits]
+    text = session.write(SUMMARISE, outline=outline, samples=samples)
     if text is None:
         return no_reply(thought)
     text = " ".join(text.split())
-    source = " ".join([community.description, *members, "graph part community"])
+    source = " ".join([outline, *samples, "theme part about"])
     fault = departure(text, source, _OWN_WORDS)
     if fault := fault or (None if text.rstrip('"”').endswith(".") else "it is unfinished"):
         return rejected(thought, fault)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.interpreting import Candidate, candidates, checked, extracted, parser_for
 from clew.agent.knowledge import View
 from clew.agent.language.parser import Parser
@@ -74,4 +75,5 @@ def adopted(parser: Parser, view: View, shape: Shape, plan: Plan | None = None) 
             return each
     reading = Reading(plan, phrase_of(parser.question, ()), shape, (), _UNPARSED)
     meaning = Meaning(reading.phrase, shape, (), _UNPARSED)
-    return Candidate(reading, meaning, view.policy.score(meaning), view.space.catalog)
+    score, words = view.policy.score(meaning), Paraphrase(parser.question.text)
+    return Candidate(reading, meaning, score, view.space.catalog, parser, words)

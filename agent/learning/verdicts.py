@@ -80,6 +80,10 @@ class Verdict:
             for meaning in rejected:
                 if policy.score(meaning) > policy.score(heir):
                     changes += policy.demote(meaning, heir, MARGIN, self._view.user)
+        # One that a chat model put forward may trail already. It must not be put forward again.
+        leader = meanings[self._leading[0]]
+        if not changes and not self._was_rejected(leader):
+            changes = leader.beliefs(self._view.user, -VOUCHED)[:1]
         return self._store("wrong", changes, f"It does not mean {self._said(self._leading[0])}.")
 
     def reading(self, number: int) -> Feedback:

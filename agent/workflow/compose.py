@@ -9,6 +9,7 @@ from clew.agent.consulting.replying import write_reply
 from clew.agent.memory.results import Proposal
 from clew.agent.models.chat.prompts import EXTRACT
 from clew.agent.results import Evidence, Result
+from clew.agent.workflow.attending import by_focus
 from clew.agent.workflow.consult.hearing import FOUND, Hearing
 from clew.agent.workflow.grounding import told_fact
 from clew.agent.workflow.state import Context, State, Update
@@ -21,16 +22,16 @@ def compose(state: State, runtime: Runtime[Context]) -> Update:
     hearing = Hearing(state, runtime, context.session)
     if result.status == "noted" and state.learn:
         _glean(hearing, result, context)
-    elif result.status == "answered" and (hearing.always or state.helped):
-        _word(hearing, result)
+    elif result.status == "answered" and not result.inferred and (hearing.always or state.helped):
+        _word(hearing, result, context)
     return hearing.update
 
 
-def _word(hearing: Hearing, result: Result) -> None:
+def _word(hearing: Hearing, result: Result, context: Context) -> None:
     perusal = hearing.state.perusal
     if perusal and result.text == perusal.text and "\n" in result.text:
         return  # Themes and flows are laid out a line each.
-    if reply := hearing.hear(write_reply(hearing.session, result)):
+    if reply := hearing.hear(write_reply(hearing.session, by_focus(result, context.view))):
         text = "\n".join([reply.text, "", *reply.sources])
         hearing.change(result=result.model_copy(update={"text": text}))
 

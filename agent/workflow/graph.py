@@ -7,6 +7,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Send
 
 from clew.agent.workflow.clarify import clarify
+from clew.agent.workflow.compose import compose
+from clew.agent.workflow.consult import consult
 from clew.agent.workflow.decompose import decompose
 from clew.agent.workflow.deepen import deepen
 from clew.agent.workflow.expand import expand
@@ -30,7 +32,7 @@ def workflow() -> Workflow:
     graph = StateGraph(State, context_schema=Context)
     for node in (extract, recall, heed, expand, deepen, route, decompose, prune, read, respond):
         graph.add_node(node)
-    for node in (persist, reinforce, clarify):
+    for node in (consult, persist, compose, reinforce, clarify):
         graph.add_node(node)
     graph.add_node(explore, input_schema=Task)
     graph.add_edge(START, "extract")
@@ -43,9 +45,11 @@ def workflow() -> Workflow:
     graph.add_conditional_edges("decompose", _fan_out, ["explore", "prune"])
     graph.add_edge("explore", "prune")
     graph.add_conditional_edges("prune", _after_prune, ["decompose", "read"])
-    graph.add_edge("read", "respond")
+    graph.add_edge("read", "consult")
+    graph.add_edge("consult", "respond")
     graph.add_edge("respond", "persist")
-    graph.add_edge("persist", "reinforce")
+    graph.add_edge("persist", "compose")
+    graph.add_edge("compose", "reinforce")
     graph.add_conditional_edges("reinforce", _after_reinforce, ["clarify", END])
     graph.add_edge("clarify", "extract")
     return graph.compile()

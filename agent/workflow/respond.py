@@ -11,6 +11,7 @@ from clew.agent.workflow.confidence import confidence
 from clew.agent.workflow.refusal import EMPTY_SPACE
 from clew.agent.workflow.replies.asking import about_readings, rivals_in
 from clew.agent.workflow.replies.graph import from_the_graph
+from clew.agent.workflow.replies.queried import from_a_query
 from clew.agent.workflow.replies.reply import Reply, blank_result
 from clew.agent.workflow.replies.text import from_text, passages_of
 from clew.agent.workflow.replies.told import from_memory, joined, settled, to_a_statement
@@ -35,6 +36,8 @@ def _to_a_question(state: State, blank: Result, view: View) -> Reply:
         return Reply(blank).but(
             text=f'I do not know what "{state.dangling}" refers to. Ask again with its name.'
         )
+    if state.queried:
+        return from_a_query(state.queried, state, blank)
     recollection, perusal, sureness = state.recollection, state.perusal, _sureness(state)
     if recollection and recollection.answers and recollection.confidence > sureness:
         if not _lists_nodes(state):
@@ -47,6 +50,10 @@ def _to_a_question(state: State, blank: Result, view: View) -> Reply:
         return about_readings(rivals, state, blank)
     if state.candidates:
         reply = from_the_graph(state, blank, view)
+        if reply.result.status == "unknown" and view.settings.infer:
+            from clew.agent.workflow.replies.inferred import with_inference
+
+            reply = with_inference(reply, state, view)
         if reply.result.status == "unknown" and view.space.passages:
             return reply.but(text=f"{reply.result.text} The documents do not say either.")
         return joined(reply, recollection) if recollection else reply

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
+from clew.agent.consulting.querying import Queried
 from clew.agent.dialogue.choices import Pending
 from clew.agent.dialogue.gist import Before, Gist
 from clew.agent.dialogue.message import Message
@@ -140,6 +141,10 @@ class State(BaseModel):
     branches: Annotated[list[InstanceOf[Branch]], _advanced] = []
     standing: InstanceOf[Standing] | None = None
     perusal: InstanceOf[Perusal] | None = None
+    queried: InstanceOf[Queried] | None = None
+    """What a query that the chat model wrote has found."""
+    helped: bool = False
+    """Whether the chat model changed the answer."""
     facts: tuple[InstanceOf[Belief], ...] = ()
     """The user's record of each fact in the evidence."""
     steps: Annotated[list[Step], operator.add] = []

@@ -7,7 +7,9 @@ import pytest
 
 from clew.agent import connecting
 from clew.agent.consulting.querying import cypher_is_allowed, write_cypher
+from clew.agent.models.chat.prompts import CYPHER
 from clew.graph_store.connection import Connection
+from support.model_server import sound
 from support.potteries import agent_on
 
 GRAPH = """CREATE (:Potter {name: 'Mirela Voss', age: 61})-[:MADE]->(:Vase {name: 'Dawn Heron'}),
@@ -66,6 +68,15 @@ def test_anything_but_a_bounded_read_is_refused(server, session, attached, datab
     assert (write_cypher(session, attached, "Why?").value, session.calls) == (None, 2)
     assert why in session.warnings[0]
     assert database.read(SPREAD) == [{"spread": 33}]
+
+
+def test_a_turn_answers_from_a_query_where_no_plan_can(server, attach, attached):
+    sound(server)
+    server.on(CYPHER, {"cypher": SPREAD})
+    with attach(space=attached.space.name, **server.settings) as agent:
+        result = agent.ask("What is the secret password of Mirela Voss?")
+        assert (result.status, result.text, result.cypher) == ("answered", "33", SPREAD)
+        assert agent.feedback(result.turn, right=True).event is None
 
 
 def test_a_query_has_a_time_limit(server, session, attached):

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from clew.agent.consulting.trust import PAIRS
 from clew.agent.models.chat.prompting import Prompt
+from clew.agent.models.chat.prompts import EXAMINE, JUDGE_BRANCH
 
 KEY = "sk-test-0123456789abcdef"
 TOKENS = 30
@@ -108,6 +110,12 @@ class ModelServer:
             replies = self._scripts.get(prompt, [fallback])
             reply = replies.pop(0) if len(replies) > 1 else replies[0]
         return reply(request) if callable(reply) else reply
+
+
+def sound(server: ModelServer, verdict: str = "right") -> None:
+    """Make it pass the test of judgement, and give this verdict on every branch."""
+    server.on(EXAMINE, {"verdicts": [pair[2] for pair in PAIRS]})
+    server.on(JUDGE_BRANCH, {"reason": "", "verdict": verdict})
 
 
 def favouring(words: str) -> Script:

@@ -186,11 +186,11 @@ REPLY = Prompt(
 )
 SUMMARISE = Prompt(
     "summarise a community",
-    "Say in one plain sentence what this part of a graph is about. Use only the names given.",
-    ("outline", "members"),
+    "Say in one plain sentence what this theme is about. Use only the names given.",
+    ("outline", "samples"),
     str,
     tokens=80,
-    listing="members",
+    listing="samples",
 )
 CYPHER = Prompt(
     "write Cypher",

@@ -19,7 +19,7 @@ from clew.agent.workflow.explore import explore
 from clew.agent.workflow.state import Branch, Context, Standing, State, Task, Update
 
 T = TypeVar("T")
-FOUND = 0.72
+FOUND = 0.75
 """The confidence of an answer that only the model found. It is set, not calibrated."""
 
 

@@ -4,6 +4,7 @@ from clew.agent.consulting.judging import judge_branch, judge_step
 from clew.agent.consulting.weighing import weigh_readings
 from clew.agent.models.chat.prompts import JUDGE_BRANCH, JUDGE_STEP, WEIGH
 from clew.agent.workflow.confidence import AGREED, confidence
+from clew.agent.workflow.consult.communities import review
 from clew.agent.workflow.consult.hearing import Hearing
 from clew.agent.workflow.consult.searching import TAUGHT, search_further
 
@@ -23,6 +24,8 @@ def reconsider(hearing: Hearing) -> None:
         is_taught = leader.score > leader.meaning.prior + TAUGHT
         if is_taught or (before and not hearing.always):
             return
+    if hearing.always:
+        review(hearing)
     _weigh(hearing)
     if not (hearing.state.leading and _holds_up(hearing)):
         search_further(hearing)

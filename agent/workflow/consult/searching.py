@@ -10,14 +10,15 @@ from clew.agent.consulting.querying import write_cypher
 from clew.agent.interpreting import Candidate
 from clew.agent.models.chat.prompts import JUDGE_BRANCH
 from clew.agent.results import Passage
-from clew.agent.workflow.confidence import share_for
-from clew.agent.workflow.consult.hearing import FOUND, Hearing
+from clew.agent.workflow.consult.hearing import Hearing
 from clew.agent.workflow.replies.text import passages_of
 from clew.agent.workflow.state import Perusal
 
 TAUGHT = 1.0
 """A reading whose log score was moved by more than this has had a user's verdict."""
-_SUGGESTED = 0.01
+_ADOPTED, _SUGGESTED = 0.55, 0.01
+"""The share of the probability that a reading gets. The first just leads, so that the reply says
+how the question was read."""
 _TURNS_SHOWN = 3
 
 
@@ -65,7 +66,7 @@ def _settles_it(found: Candidate, hearing: Hearing, trusted: bool) -> bool:
     before, index = hearing.state, hearing.index_of(found)
     hearing.run([index])
     if trusted:
-        hearing.give(index, share_for(FOUND))
+        hearing.give(index, _ADOPTED)
         return True
     hearing.give(index, _SUGGESTED)
     if hearing.state.leading:
