@@ -20,7 +20,7 @@ class Thing:
 @dataclass(frozen=True)
 class Part:
     role: str
-    """`subject`, `object`, `alias` (the object's earlier description), `when`, or a preposition."""
+    """`subject`, `object`, `when`, `how` (an adjective), or a preposition."""
     thing: Thing
 
 
@@ -43,6 +43,7 @@ class Told:
     until: datetime | None = None
     """When it held, as far as is known."""
     confidence: float = 1.0
+    """0 once the user has said that it was a mistake."""
     learned: datetime | None = None
     turns: tuple[str, ...] = ()
     """Its sources, oldest first."""
@@ -50,6 +51,10 @@ class Told:
     """The id of the fact that superseded or denied it."""
     link: str = ""
     """How a pronoun in it was read. Each such fact makes that reading likelier next time."""
+    cues: tuple[str, ...] = ()
+    """The words and ids by which it is looked up."""
+    order: int = 0
+    """Larger for a fact that was told later."""
 
     @property
     def subject(self) -> str:

@@ -1,0 +1,109 @@
+"""How well a told thing or relation fits the words of a question."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from clew.agent.memory import meanings, taxonomy, topics
+from clew.graph_store.told import Thing, Told
+
+UNKNOWN = 0.5
+"""The fit of a name of which nothing is known."""
+_VAGUE = ("thing", "one", "stuff", "name", "item", "person", "anything", "something")
+_ALIKE = 0.42
+
+
+class Role(NamedTuple):
+    """A fact seen as "the value is the owner's so-and-so"."""
+
+    owner: Thing
+    value: Thing
+    topic: str
+    words: tuple[str, ...]
+    score: float = 1.0
+
+
+def roles_in(fact: Told) -> Iterator[Role]:
+    if len(fact.parts) < 2 or not (fact.nominal or topics.topic(fact.topic)):
+        return
+    owner, value = fact.parts[0].thing, fact.parts[1].thing
+    yield Role(owner, value, fact.topic, tuple(fact.relation.split()) if fact.nominal else ())
+    if converse := topics.converse(fact.topic):
+        yield Role(value, owner, converse, (), 0.95)
+
+
+def modifiers(words: Sequence[str]) -> frozenset[str]:
+    return meanings.stems(topics.of_noun(words)[1])
+
+
+def role_fit(words: Sequence[str], role: Role) -> float:
+    """From 0 to 1: whether "my <words>" can be this."""
+    asked, told = modifiers(words), modifiers(role.words)
+    wording, _ = topics.of_noun(words)
+    head = _head_fit(words[-1], wording, role)
+    if not head and asked == told and asked - {"favourit"} and role.words:
+        head = 0.75 * (meanings.likeness(words[-1], role.words[-1:]) > 0.5)
+    if not head and role.words and meanings.stems(words) == meanings.stems(role.words):
+        return 1.0
+    if not asked <= told | meanings.stems([*role.words, *role.value.name.split()]):
+        return 0.0
+    extra = told - meanings.stems(words)
+    return 0.0 if "least" in extra else role.score * head * (0.9 if extra else 1.0)
+
+
+def _head_fit(noun: str, wording: topics.Wording | None, role: Role) -> float:
+    wording = None if wording and wording.swapped else wording
+    if wording and wording.topic in topics.lineage(role.topic):
+        return 1.0
+    if wording and topics.topic(role.topic):
+        is_kin = topics.value_of(role.topic) == "person" and role.topic != "relative"
+        return 0.8 * (is_kin and role.topic in topics.lineage(wording.topic))
+    if not role.words:
+        return 0.0
+    told = role.words[-1]
+    if not wording and meanings.same_noun(noun, told):
+        return 1.0
+    if taxonomy.is_a(told, noun) and not (meanings.is_person(noun) and topics.topic(role.topic)):
+        return 1.0 if meanings.is_animal(noun) else 0.9
+    is_brand = not taxonomy.is_common_noun(told) and not role.value.named
+    return 0.75 * (is_brand and meanings.likeness(noun, [" ".join(role.words)]) > _ALIKE)
+
+
+def kind_fit(words: Sequence[str], thing: Thing, told_kinds: Sequence[str] = ()) -> float:
+    """From 0 to 1: whether a thing is of the kind that "which <words>" asks for."""
+    if not words or words[-1] in _VAGUE:
+        return 1.0
+    kind, name = words[-1], thing.name.lower()
+    own = [each for each in (name, thing.noun, name.split()[-1], *told_kinds) if each]
+    if meanings.stems([kind]) <= meanings.stems([*name.split(), thing.noun, *told_kinds]):
+        return 1.0
+    if any(taxonomy.is_a(taxonomy.singular(each), kind, senses=4) for each in own):
+        return 1.0
+    if taxonomy.is_a(kind, "region") and taxonomy.is_a(name, "region") and thing.named:
+        return 0.0  # a city is no answer to "which country?"
+    if thing.named or not taxonomy.is_common_noun(thing.noun):
+        return UNKNOWN
+    return UNKNOWN * (meanings.likeness(kind, [name]) > _ALIKE - 0.07)
+
+
+def best_fitting(words: Sequence[str], fits: Sequence[tuple[Thing, float]]) -> list[Thing]:
+    """Those of the kind, and the unknown names that resemble it about as well as any."""
+    fitting = [(thing, fit) for thing, fit in fits if fit]
+    if len(fitting) < 2 or all(fit == 1 for _, fit in fitting):
+        return [thing for thing, _ in fitting]
+    alike = [meanings.likeness(words[-1], [thing.name.lower()]) for thing, _ in fitting]
+    floor = min(max(alike) - 0.15, 0.33)
+    return [thing for (thing, fit), a in zip(fitting, alike, strict=True) if fit == 1 or a > floor]
+
+
+def resembles(words: Sequence[str], thing: Thing) -> bool:
+    """Whether there is a reason to take it for that kind, not just none against."""
+    fit = kind_fit(words, thing)
+    is_brand = fit and (thing.named or not taxonomy.is_common_noun(thing.noun))
+    return fit == 1 or bool(
+        is_brand and meanings.likeness(words[-1], [thing.name.lower()]) > _ALIKE
+    )
+
+
+def is_pastime(thing: Thing) -> bool:
+    doing = thing.name.split()[0].endswith("ing")
+    return doing or taxonomy.is_a(thing.noun, "activity", "craft", "art", senses=3)

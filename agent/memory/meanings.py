@@ -1,0 +1,112 @@
+"""What general English says of a noun or a verb: its kind, and what else means the same."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from clew.agent.language.words import FUNCTION_WORDS, stem
+from clew.agent.memory import taxonomy, topics
+from clew.agent.models.embedding import Vectors, local_embedder
+from clew.graph_store.folding import fold
+
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    )
+}
+LIGHT_VERBS = frozenset({"be", "have", "do", "get", "take", "use", "know", "go", "see", "make"})
+_SAME = {
+    **dict.fromkeys(("favorite", "fav", "fave", "preferred", "favourites"), "favourite"),
+    **dict.fromkeys(("elder", "eldest", "oldest", "big"), "older"),
+    **dict.fromkeys(("youngest", "little"), "younger"),
+    **dict.fromkeys(("passcode", "combination", "combo", "pin"), "code"),
+    **dict.fromkeys(("wi-fi", "wireless"), "wifi"),
+    **dict.fromkeys(("cellphone", "mobile", "smartphone", "telephone"), "phone"),
+    **dict.fromkeys(("apartment", "condo"), "flat"),
+    **dict.fromkeys(("novel",), "book"),
+    **dict.fromkeys(("series",), "show"),
+    **dict.fromkeys(("dish", "meal"), "food"),
+    **dict.fromkeys(("beverage",), "drink"),
+    "color": "colour",
+    "movie": "film",
+    "bicycle": "bike",
+}
+_NO_JOB = (
+    *("relative", "consumer", "religionist", "religious person", "inhabitant", "native", "friend"),
+    *("enthusiast", "lover", "unfortunate", "juvenile", "male", "female", "owner", "member"),
+    *("novice", "introvert", "extrovert", "nonsmoker", "disbeliever", "unwelcome person", "user"),
+)
+
+
+def canonical(word: str) -> str:
+    return _SAME.get(word, word)
+
+
+def stems(words: Iterable[str]) -> frozenset[str]:
+    """Of the words that carry meaning. A lone letter does: Block A is not Block B."""
+    folded = (each for word in words for each in fold(canonical(word.lower())).split())
+    return frozenset(stem(w) for w in folded if len(w) < 2 or w not in FUNCTION_WORDS)
+
+
+@lru_cache(maxsize=5_000)
+def is_person(noun: str) -> bool:
+    wording, _ = topics.of_noun([noun])
+    if wording and not wording.swapped:
+        return topics.value_of(wording.topic) == "person"
+    return noun.endswith("-in-law") or taxonomy.is_a(noun, "person")
+
+
+def is_animal(noun: str) -> bool:
+    return noun == "pet" or (taxonomy.is_a(noun, "animal") and not is_person(noun))
+
+
+def is_being(noun: str) -> bool:
+    return bool(noun) and (is_person(noun) or is_animal(noun))
+
+
+def is_concrete(noun: str) -> bool:
+    return is_being(noun) or taxonomy.is_a(noun, "artifact", "plant")
+
+
+def is_occupation(noun: str) -> bool:
+    wording, _ = topics.of_noun([noun])
+    if wording and (topics.converse(wording.topic) or "relative" in topics.lineage(wording.topic)):
+        return wording.topic in ("teacher", "student")
+    if noun in ("person", "fan", "vegan", "man", "woman") or taxonomy.is_a(noun, *_NO_JOB):
+        return False
+    if not taxonomy.is_noun(noun):
+        return noun.endswith(("er", "ist", "or", "ian", "ista", "dev"))
+    if is_animal(noun) or is_person(noun):
+        return is_person(noun)
+    return taxonomy.is_a(noun, "person", senses=3)
+
+
+def same_noun(one: str, other: str) -> bool:
+    one, other = canonical(one), canonical(other)
+    return stem(one) == stem(other) or taxonomy.are_synonyms(one, other)
+
+
+def same_verb(one: str, other: str) -> bool:
+    if stems([one]) == stems([other]) and (one == other or stems([one])):
+        return True
+    light = one in LIGHT_VERBS or other in LIGHT_VERBS
+    return not light and taxonomy.are_synonyms(one, other, verbs=True)
+
+
+def does(noun: str, verb: str) -> bool:
+    """Whether someone so called is named for doing this."""
+    named_for = noun.endswith(("er", "or")) and stem(noun[:-2]) in (stem(verb), verb + verb[-1:])
+    return named_for or (is_person(noun) and verb in taxonomy.verbs_of(noun))
+
+
+@lru_cache(maxsize=5_000)
+def _vector(text: str) -> Vectors:
+    vector: Vectors = local_embedder().embed([text])[0]
+    return vector
+
+
+def likeness(one: str, others: Sequence[str]) -> float:
+    """The largest cosine. It cannot tell opposites apart, so it never compares two verbs."""
+    return max((float(np.dot(_vector(one), _vector(other))) for other in others), default=0.0)
