@@ -1,9 +1,12 @@
 """A space as one user sees it at one moment, and the caches from which such views are made."""
 
+from __future__ import annotations
+
 import json
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from clew.agent.documents.library import Library
 from clew.agent.language.focus import Focus
@@ -13,6 +16,7 @@ from clew.agent.learning.policy import Policy
 from clew.agent.memory.memory import Memory
 from clew.agent.models.chat import Chat, embedder_for
 from clew.agent.models.embedding import Embedder
+from clew.agent.neural.models import ActiveModel
 from clew.agent.settings import Settings
 from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
@@ -20,6 +24,9 @@ from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief
 from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Space
+
+if TYPE_CHECKING:
+    from clew.agent.neural.rescoring import Rescorer
 
 _USERS_CACHED = 64
 
@@ -40,23 +47,16 @@ class View:
     """The facts that the user called wrong, as start key, type and end key."""
     embedder: Embedder
     chat: Chat | None
+    rescorer: Rescorer | None = None
+    """The space's trained model, if one is on."""
+    notice: str | None = None
+    """Why one that is on is not used."""
     _outcomes: dict[Plan, Outcome] = field(default_factory=dict)
     _questions: dict[str, Question] = field(default_factory=dict)
 
     @cached_property
     def memory(self) -> Memory:
-        memory = Memory(self.space, self.user)
-        if "NotImplementedError" in Memory.facts.__code__.co_names:  # TEMPORARY
-            from unittest.mock import Mock
-
-            from clew.agent.memory.results import Reading, Understanding
-
-            return Mock(
-                facts=lambda limit=1: [],
-                answer=lambda *a: None,
-                understand=lambda *a: Understanding((), (Reading("x", 1, "", None, ()),), ()),
-            )
-        return memory
+        return Memory(self.space, self.user)
 
     @cached_property
     def library(self) -> Library:
@@ -101,7 +101,7 @@ class Knowledge:
     def __init__(self, settings: Settings, space: Space, chat: Chat | None = None) -> None:
         self.settings, self.space, self.learning = settings, space, Learning(space)
         self.chat, self.embedder = chat, embedder_for(settings)
-        self._lock = threading.Lock()
+        self._lock, self._model = threading.Lock(), ActiveModel(space)
         self._focus: tuple[int, Focus | None] = 0, None
         self._lessons: object = None
         self._users: dict[str, tuple[Policy, tuple[tuple[str, str, str], ...]]] = {}
@@ -119,7 +119,9 @@ class Knowledge:
                 self._users[user] = Policy(beliefs), _refuted(beliefs)
             focus, own = self._focus[1], self._users[user]
         models = self.embedder, self.chat
-        return View(self.settings, self.space, self.learning, user, snapshot, focus, *own, *models)
+        view = View(self.settings, self.space, self.learning, user, snapshot, focus, *own, *models)
+        view.rescorer, view.notice = self._model.for_turn(view)
+        return view
 
 
 def _visible(snapshot: Snapshot, user: str) -> list[Belief]:
