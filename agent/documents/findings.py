@@ -70,6 +70,8 @@ class Hit:
     facts: tuple[Claim, ...] = ()
     nodes: tuple[str, ...] = ()
     """The keys of the domain graph's nodes that it names."""
+    context: str = ""
+    """What it was indexed under beside its text: the document's title and its own, or a speaker."""
 
 
 @dataclass(frozen=True)

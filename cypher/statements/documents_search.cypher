@@ -82,6 +82,7 @@ ORDER BY number
 UNWIND $keys AS key
 MATCH (p:ClewPassage {key: key}) WHERE p.space = $space
 RETURN collect(p {.key, .id, .text, .title, .document, .kind, .page, .lines, .speaker, .at, .facts,
+  .context,
   nodes: [(p)-[r]->(e:ClewEntity) WHERE r.weight > 0.5 AND e.nodes IS NOT NULL | e.nodes]})
   AS passages
 
