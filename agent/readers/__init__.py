@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clew.graph_store.collector import collector_paused
+
 if TYPE_CHECKING:
     from clew.agent.readers.graphs import Excuse
     from clew.agent.readers.nodelink import NetworkGraph
@@ -20,4 +22,5 @@ def read_graph(
     """What these files and NetworkX graphs hold. Each file's format is told from its content."""
     from clew.agent.readers.graphs import read_all  # Reading questions needs none of this.
 
-    return read_all(list(sources), excuse)
+    with collector_paused():
+        return read_all(list(sources), excuse)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -49,6 +50,13 @@ def is_rdf(start: str) -> bool:
 
 def is_graphml(start: str) -> bool:
     return bool(_GRAPHML.match(start))
+
+
+def is_tabbed_table(start: str) -> bool:
+    """What a spreadsheet saves as text: the same tabs on nearly every line, and none to indent."""
+    lines = list(islice(filter(str.strip, LINE_END.split(start)), _SAMPLE))
+    tabs = Counter(line.count("\t") for line in lines if not line.startswith("\t"))
+    return any(count > 0 and n >= max(3, 0.9 * len(lines)) for count, n in tabs.items())
 
 
 def share_of_triples(start: str) -> float:

@@ -150,6 +150,8 @@ def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
         needed = 1 if suffix in FORMATS else 0.5 if named else 0.8
         if sniffing.share_of_triples(start) >= needed:
             return "graph"
+        if suffix == ".txt" and sniffing.is_tabbed_table(start):
+            return "graph"
     if reason := unsupported(path):
         raise UserError(reason)
     return "document" if named or start is not None or suffix in (*FORMATS, ".txt") else None

@@ -67,7 +67,7 @@ def are_triples(sample: Sequence[Row]) -> bool:
     worded = sum(any(map(str.isalpha, each)) for each in others)
     if 2 * worded < len(others) and all(any(map(str.isalpha, cell)) for cell in rows[0]):
         return False
-    return not (_are_names(others) and (middle.islower() or any(map(is_heading, rows[0]))))
+    return not (_are_names(others) and (middle.islower() or any(headings[::2])))
 
 
 def _are_names(middles: Sequence[str]) -> bool:

@@ -16,6 +16,7 @@ from clew.graph_store.errors import UserError
         ("kb.json", '{"nodes": [{"id": 1, "text": "a"}], "links": []}'),
         ("kb.xml", '<?xml version="1.0"?><!-- a > b --><graphml/>'),
         ("kb.txt", "@prefix : <urn:x:> ."),
+        ("people.txt", "id\tname\n1\tAda\n2\tBob"),
         ("people.csv", "id,name\n1,Ada"),
     ],
 )

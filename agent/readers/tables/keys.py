@@ -119,7 +119,7 @@ def _candidates(
         if heading in table.own_ids and not target.noun == subject != table.noun:
             continue
         for key, rows in target.unique.items():
-            if target is table and key == heading:
+            if target is table and _repeats(table.texts[heading], table.texts[key]):
                 continue
             share = sum(value in rows for value in values) / len(values)
             reference = Reference(table, heading, target, key)
@@ -163,6 +163,12 @@ def _rank(reference: Reference, share: float, distinct: int) -> int | None:
     if min(map(len, target.unique[key])) > 3 and distinct > 2:
         return 1
     return None if target is table else 0
+
+
+def _repeats(texts: Sequence[str | None], keys: Sequence[str | None]) -> bool:
+    """Whether a column mostly holds its own row's key, and so points nowhere."""
+    same = [text == key for text, key in zip(texts, keys, strict=True) if text is not None]
+    return 2 * sum(same) > len(same)
 
 
 def _abbreviates(subject: Sequence[str], noun: Sequence[str]) -> bool:

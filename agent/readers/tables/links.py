@@ -20,7 +20,7 @@ Ids = Mapping[Table, Sequence[str]]
 
 def is_edge_list(headings: Sequence[str]) -> bool:
     """Where rows have an id or a name before their ends, as flights do, they are things."""
-    subject, type, object = columns_of(headings, spelled_out=True)
+    subject, type, object = columns_of(headings, spelled_out=len(headings) != 3)
     if len(subject) != 1 or len(object) != 1:
         return False
     named = any(headings[at].lower() in ("predicate", "relation", "relationship") for at in type)
@@ -32,7 +32,7 @@ def is_edge_list(headings: Sequence[str]) -> bool:
 
 def add_edge_list(sheet: Sheet, nodes: Ids, builder: Builder, data: GraphData) -> None:
     """Its ends are rows of the tables in `nodes` if most are found there, and otherwise names."""
-    [subject], types, [object] = columns_of(sheet.headings, spelled_out=True)
+    [subject], types, [object] = columns_of(sheet.headings, spelled_out=len(sheet.headings) != 3)
     gephi = [at for at in types if {row.cells[at] for row in sheet.rows} <= _DIRECTIONS]
     types = [at for at in types if at not in gephi and any(row.cells[at] for row in sheet.rows)]
     types.sort(key=lambda at: not sheet.headings[at].lower().startswith(("rel", "pred", "type")))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from clew.agent.readers.tables.grid import (
     Row,
     csv_rows,
     separator_of,
+    split,
     triple_rows,
 )
 from clew.agent.readers.tables.layout import Sheet, header_index, lay_out, usual_width
@@ -24,7 +26,7 @@ from clew.agent.readers.tables.wording import is_heading
 from clew.agent.readers.tables.workbook import read_sheets
 from clew.agent.readers.triples import are_triples, has_header, read_triples
 from clew.graph_store.errors import UserError
-from clew.graph_store.graph import Export, FileReading, GraphData
+from clew.graph_store.graph import Export, FileReading, GraphData, Triple
 
 _HEADER_FILE = re.compile(r"[-_. ]?headers?$", re.IGNORECASE)
 
@@ -35,10 +37,10 @@ class TableReader:
     def __init__(self, data: GraphData, paths: Sequence[Path]) -> None:
         self._data = data
         self._headers = [path for path in paths if _HEADER_FILE.search(stem_of(path))]
-        self._header_rows: dict[Path, Row] = {}
+        self._header_files: dict[Path, Grid] = {}
         self._plain: list[Sheet] = []
         self._links: list[Sheet] = []
-        self._headed_triples: list[Grid] = []
+        self._headed_triples: list[tuple[Grid, list[Triple]]] = []
         self._bulk_nodes = Export("")
 
     def in_order(self, paths: Sequence[Path]) -> list[Path]:
@@ -47,21 +49,25 @@ class TableReader:
 
     def add_text(self, path: Path, lines: Sequence[str]) -> None:
         check_line_lengths(lines, path)
+        if (header := self._header_for(path)) and not is_bulk(split(lines[0], header.separator)):
+            rows = [Row(0, header.rows[0].cells), *csv_rows(path, lines, header.separator)]
+            self._add_table(Grid(path, header.name, rows, header.separator, lines))
+            return
         separator = separator_of(path, lines)
         sample = list(islice(triple_rows(path, lines, separator), SAMPLE))
         if not sample:
             raise UserError(f"{path} is empty.")
-        header = [] if is_bulk(sample[0].cells) else self._header_for(path)
-        if not header and not is_bulk(sample[header_index(sample)].cells) and are_triples(sample):
-            rows = list(triple_rows(path, lines, separator))
-            self._add_triples(Grid(path, stem_of(path), rows, separator, lines))
-            return
-        all_rows = [*header, *csv_rows(path, lines, separator)]
-        if path in self._headers and len(all_rows) == 1:
-            self._header_rows[path] = all_rows[0]
+        bulk = is_bulk(sample[header_index(sample)].cells)
+        triples = not bulk and are_triples(sample)
+        rows = list((triple_rows if triples else csv_rows)(path, lines, separator))
+        grid = Grid(path, stem_of(path), rows, separator, lines)
+        if triples:
+            self._add_triples(grid)
+        elif bulk and path in self._headers and len(rows) == 1:
+            self._header_files[path] = replace(grid, name=_HEADER_FILE.sub("", grid.name))
             self._note(path, "header for the files of its name")
         else:
-            self._add_table(Grid(path, stem_of(path), all_rows, separator, lines))
+            self._add_table(grid)
 
     def add_workbook(self, path: Path, raw: bytes) -> None:
         grids, failures = read_sheets(raw, path, self._data.warnings), []
@@ -82,11 +88,11 @@ class TableReader:
 
     def finish(self) -> None:
         data = self._data
-        for grid in self._headed_triples:
+        for grid, triples in self._headed_triples:
             if self._plain:  # Its ends may be their rows' ids.
                 self._links.append(lay_out(grid, []))
             else:
-                data.triples += read_triples(grid, data.warnings)
+                data.triples += triples
         builder = Builder(", ".join(dict.fromkeys(str(sheet.place) for sheet in self._plain)))
         tables = Tables(self._plain, builder, data)
         tables.build()
@@ -96,13 +102,12 @@ class TableReader:
         data.exports += (export for export in exports if export.nodes)
 
     def _add_triples(self, grid: Grid) -> None:
+        triples = read_triples(grid, self._data.warnings)
         if has_header(grid.rows):
-            count = len(read_triples(grid, []))
-            self._headed_triples.append(grid)
+            self._headed_triples.append((grid, triples))
         else:
-            count = len(triples := read_triples(grid, self._data.warnings))
             self._data.triples += triples
-        self._note(grid.place, "triples", grid.separator, count)
+        self._note(grid.place, "triples", grid.separator, len(triples))
 
     def _add_table(self, grid: Grid) -> None:
         sheet = lay_out(grid, self._data.warnings)
@@ -126,15 +131,14 @@ class TableReader:
             format = "table"
         self._note(grid.place, format, grid.separator, len(sheet.rows))
 
-    def _header_for(self, path: Path) -> list[Row]:
-        """From the header file beside it whose name is the longest start of its own."""
-        stems = {
-            _HEADER_FILE.sub("", stem_of(other)): row
-            for other, row in self._header_rows.items()
-            if other.parent == path.parent
-        }
-        fitting = [stem for stem in stems if stem_of(path).startswith(stem)]
-        return [Row(0, stems[max(fitting, key=len)].cells)] if fitting else []
+    def _header_for(self, path: Path) -> Grid | None:
+        """The header file beside it whose name is the longest start of its own."""
+        fitting = (
+            header
+            for other, header in self._header_files.items()
+            if other.parent == path.parent and stem_of(path).startswith(header.name)
+        )
+        return max(fitting, key=lambda header: len(header.name), default=None)
 
     def _note(self, place: Path, format: str, separator: str = "", rows: int | None = None) -> None:
         between = f", between {SEPARATORS[separator]}" if separator else ""

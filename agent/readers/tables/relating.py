@@ -69,8 +69,13 @@ class Tables:
 
     def _add_links(self, table: Table, references: Sequence[Reference]) -> None:
         words = [wording.singular(word) for word in wording.words_of(table.name)]
+        # It starts at the table that its name begins with, or else at the people.
         first, second = sorted(
-            references, key=lambda each: each.target.noun[:1] != tuple(words[:1])
+            references,
+            key=lambda r: (
+                r.target.noun[:1] != tuple(words[:1]),
+                not wording.are_people(r.target.noun),
+            ),
         )
         end_noun = second.target.noun
         if first.target is second.target:

@@ -31,7 +31,7 @@ _SAYS_NOTHING = _set(
 )
 _COLUMNS = (
     _IDS
-    | _CODES
+    | (_CODES - {"mobile"})
     | _NAMES
     | _set(
         """address age amount author category city company cost count country customer date
