@@ -183,9 +183,12 @@ def test_a_wrong_key_is_the_users_to_mend(server, local, neo4j_server, monkeypat
 
 
 def test_a_statement_that_clew_cannot_parse_is_read_by_the_model(server, helped, monkeypatch):
-    def blind(*arguments, understand=Memory.understand):
-        found = understand(*arguments)
-        return replace(found, readings=(replace(found.readings[0], facts=(), probability=1),))
+    message = "Nowadays I live in Lyon."
+
+    def blind(memory, analysis, *rest, understand=Memory.understand):
+        found = understand(memory, analysis, *rest)
+        nothing = replace(found.readings[0], facts=(), probability=1)
+        return replace(found, readings=(nothing,)) if analysis.text == message else found
 
     monkeypatch.setattr(Memory, "understand", blind)
     sound(server)
@@ -195,8 +198,8 @@ def test_a_statement_that_clew_cannot_parse_is_read_by_the_model(server, helped,
     ]
     server.on(EXTRACT, {"facts": facts})
     agent = helped()
-    assert agent.ask("I live in Lyon.", learn=False).usage.llm_calls == 0
-    assert "Lyon" in agent.ask("I live in Lyon.").text
+    assert agent.ask(message, learn=False).usage.llm_calls == 0
+    assert "Lyon" in agent.ask(message).text
     assert [fact.object for fact in agent.memories()] == ["Lyon"]
     assert names(agent.ask("Where do I live?")) == {"Lyon"}
 
