@@ -14,7 +14,9 @@ _LONGEST_QUESTION = 80
 _WINDOW = 320
 _OVERLAP = 64
 _LONGEST_SPAN = 20
-_SPANS = 8
+_SPANS = 12
+_CONSIDERED = 300
+_VARIANTS = 3
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,16 @@ class Reader:
         self.checkpoint = Checkpoint(model)
 
     def read(self, question: str, text: str) -> list[Span]:
-        """The likeliest few spans, best first. They may overlap."""
+        """The likeliest few spans, best first. Up to `_VARIANTS` of them overlap."""
         asked = self.checkpoint.pieces(question, _LONGEST_QUESTION)
         first = self.checkpoint.pieces(text, _WINDOW, _OVERLAP)
-        windows = [first, *first.overflowing]
+        windows = [first, *first.overflowing] if first.ids else []
         found = [span for window in windows for span in self._spans(asked, window, text)]
-        return sorted(found, key=lambda span: -span.score)[:_SPANS]
+        kept: list[Span] = []
+        for span in sorted(found, key=lambda span: -span.score):
+            if sum(span.start < each.end and each.start < span.end for each in kept) < _VARIANTS:
+                kept.append(span)
+        return kept[:_SPANS]
 
     def _spans(self, asked: Any, window: Any, text: str) -> Iterator[Span]:
         pair, logits = self.checkpoint.run(asked, window)
@@ -47,7 +53,7 @@ class Reader:
         allowed = (lengths >= 0) & (lengths < _LONGEST_SPAN)
         scores = np.where(allowed, starts[:, None] + ends[None, :], -np.inf)
         offsets, seen = window.offsets, set()
-        for place in np.argsort(-scores, axis=None)[: min(3 * _SPANS, allowed.sum())]:
+        for place in np.argsort(-scores, axis=None)[: min(_CONSIDERED, allowed.sum())]:
             first, last = divmod(int(place), len(inside))
             start, end = _whole_words(text, offsets[first][0], offsets[last][1])
             if start < end and (start, end) not in seen:

@@ -8,6 +8,8 @@ from clew.agent.results import Step
 
 Search = Callable[[str], Findings]
 STAGE = "read"
+SURE = 6.0
+"""The score of a lead that leaves no need to look further."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from clew.agent.documents.answering.answers import Lead
 from clew.agent.documents.answering.chains import follow
 from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
-from clew.agent.documents.answering.pairs import Sides, when
+from clew.agent.documents.answering.pairs import Sides
 from clew.agent.documents.answering.values import amount, moment
 from clew.agent.documents.answering.wording import Wording, phrase, words
 
@@ -44,9 +44,8 @@ def scale_of(desk: Desk, sides: Sides) -> tuple[int, Callable[[Wording], Measure
     if word := next((each for each in reversed(said) if each in _TIMES), None):
         sign = _TIMES[word] * (-1 if {"less", "least"} & {*said} else 1)
         if word in _AGES or not verb:
-            person = sides.role or "who" in said or said[0] in ("is", "was")
-            verb = phrase("born" if person else "created")
-        return sign, lambda subject: _value(desk, when(subject, verb), moment)
+            return sign, lambda subject: _beginning(desk, subject)
+        return sign, lambda subject: _value(desk, sides.when(subject), moment)
     for at, part in enumerate(rest):
         if part.word in _COUNTS or part.tag in ("JJR", "JJS", "RBR", "RBS"):
             sign, before, after = _quantity(rest, at, verb)
@@ -69,8 +68,18 @@ def _quantity(rest: Wording, at: int, verb: Wording) -> tuple[int, Wording, Word
     return sign, phrase("How/WRB", _OPPOSITES[plain] if plain else rest[at].lemma, "is/VBZ"), ()
 
 
+def _beginning(desk: Desk, subject: Wording) -> Measured | None:
+    """A person's birth, or else a thing's making."""
+    born = _value(desk, phrase("When/WRB was/VBD", subject, "born/VBN"), moment)
+    if born and born[1][0].score >= 0:
+        return born
+    made = _value(desk, phrase("When/WRB was/VBD", subject, "created/VBN"), moment)
+    return max(filter(None, (born, made)), key=lambda each: each[1][0].score, default=None)
+
+
 def _life(desk: Desk, subject: Wording) -> Measured | None:
-    born, died = (_value(desk, when(subject, phrase(verb)), moment) for verb in ("born", "die"))
+    born = _value(desk, phrase("When/WRB was/VBD", subject, "born/VBN"), moment)
+    died = _value(desk, phrase("When/WRB did/VBD", subject, "die/VB"), moment)
     return (died[0] - born[0], born[1] + died[1]) if born and died else None
 
 

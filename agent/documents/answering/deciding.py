@@ -2,19 +2,29 @@
 
 import math
 
-from clew.agent.documents.answering.answers import Lead, Search, TextAnswer, concluded
-from clew.agent.documents.answering.chains import follow, voted
-from clew.agent.documents.answering.claims import checked, shared, support
+from clew.agent.documents.answering.answers import STAGE, SURE, Lead, Search, TextAnswer, concluded
+from clew.agent.documents.answering.chains import follow
+from clew.agent.documents.answering.claims import checked, denies, shared, support
 from clew.agent.documents.answering.comparisons import compared, scale_of
 from clew.agent.documents.answering.descriptions import phrase_end
-from clew.agent.documents.answering.desk import SURE, Desk
+from clew.agent.documents.answering.desk import Desk
 from clew.agent.documents.answering.kinship import spelled_out
 from clew.agent.documents.answering.pairs import Sides, joined, opposed, subject_end
+from clew.agent.documents.answering.roots import roots
 from clew.agent.documents.answering.whole import read_whole
-from clew.agent.documents.answering.wording import AUXILIARIES, Wording, spelled, worded, words
+from clew.agent.documents.answering.wording import (
+    AUXILIARIES,
+    NAME,
+    Wording,
+    spelled,
+    worded,
+    words,
+)
 from clew.agent.documents.findings import Findings
+from clew.agent.documents.hits import label
+from clew.agent.results import Step
 
-_LEAST = -99.0
+_LEAST = 0.3
 _LONGEST = 600
 """In characters. The reader takes no more of a question."""
 
@@ -23,24 +33,28 @@ def answer(question: str, search: Search, first: Findings) -> TextAnswer | None:
     """None if the text does not say. `first` is what `search` gave for the question itself."""
     if not first.hits or not any(map(str.isalnum, question := question[-_LONGEST:])):
         return None
-    parts = worded(question, (hit.title for hit in first.hits))
-    lead = _lead(Desk(question, search, first), parts, first) if parts else None
-    if lead is None or lead.score < _LEAST:
+    parts = worded(question, first.hits)
+    lead = _lead(Desk(parts, search, first), parts) if parts else None
+    if lead is None or (confidence := _confidence(lead, parts)) < _LEAST:
         return None
     hits = {hit.key: hit for hit in lead.hits}
-    confidence = 0.95 / (1 + math.exp(-lead.score / 5))
     return TextAnswer(lead.text, confidence, tuple(hits), tuple(hits.values()), lead.steps)
 
 
-def _lead(desk: Desk, parts: Wording, first: Findings) -> Lead | None:
+def _confidence(lead: Lead, parts: Wording) -> float:
+    """The models learned from short questions, and doubt a long one even where it is answered."""
+    length = sum(part.tag == NAME or bool(roots(part.text)) for part in parts)
+    score = lead.score + min(max(length - 4, 0), 6)
+    return 0.95 / (1 + math.exp(-score / 5))
+
+
+def _lead(desk: Desk, parts: Wording) -> Lead | None:
     if sides := _choice(parts):
         return _chosen(desk, sides)
     if parts[0].word in AUXILIARIES and not {"what", "how"} & {*words(parts)}:
         return _yes_or_no(desk, parts)
-    leads = follow(desk, parts, read_whole(desk, parts, first.hits))
-    if longer := spelled_out(parts):
-        leads = voted([*leads, *follow(desk, longer, ())])
-    return next(iter(leads), None)
+    hops = spelled_out(parts, " ".join(hit.text for hit in desk.first[:2]))
+    return next(iter(follow(desk, hops, lambda: read_whole(desk, parts))), None)
 
 
 def _choice(parts: Wording) -> Sides | None:
@@ -66,13 +80,20 @@ def _chosen(desk: Desk, sides: Sides) -> Lead | None:
         winner, grounds = found
         score = min(each.score for each in grounds)
         return concluded(spelled(sides.options[winner]), score, grounds, thought)
-    shares = [support(desk, option, sides.rest) for option in sides.options]
-    values = [share for share, _ in shares]
-    if values.count(max(values)) > 1:
+    found = [support(desk, option, sides.rest) for option in sides.options]
+    values = [each.share if each and not denies(each.clause) else 0.0 for each in found]
+    winner = values.index(max(values))
+    if values.count(max(values)) > 1 or not (ground := found[winner]):
         return None
-    grounds = [Lead("", 0, (hit,)) for _, hit in shares if hit]
-    option = sides.options[values.index(max(values))]
-    return concluded(spelled(option), SURE * (2 * max(values) - 1), grounds, thought)
+    step = Step(
+        stage=STAGE,
+        thought=thought,
+        action=f"read {label(ground.hit)}",
+        observation=ground.clause.strip(),
+    )
+    return Lead(
+        spelled(sides.options[winner]), SURE * (3 * ground.share - 2), (ground.hit,), (step,)
+    )
 
 
 def _yes_or_no(desk: Desk, parts: Wording) -> Lead | None:
@@ -88,7 +109,9 @@ def _yes_or_no(desk: Desk, parts: Wording) -> Lead | None:
         subjects = list(sides.options)
         end = next(at for at, part in enumerate(parts) if part is subjects[-1][-1]) + 1
     claim = tuple(part for part in parts[end:] if part.word not in ("both", ","))
-    found = [checked(desk, parts[0], subject, claim) for subject in subjects if subject]
+    found = [checked(desk, parts[0], subject, claim) for subject in subjects]
+    if len(found) == 1:
+        return found[0]
     grounds = [lead for lead in found if lead]
     if denials := [lead.score for lead in grounds if lead.text == "no"]:
         return concluded("no", max(denials), grounds, question)

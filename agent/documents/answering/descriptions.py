@@ -7,7 +7,15 @@ parts of speech, by counting the verbs that each clause needs.
 from collections.abc import Iterator
 
 from clew.agent.documents.answering.naming import Stretch, stems
-from clew.agent.documents.answering.wording import AUXILIARIES, BE, NAME, Wording, spelled, words
+from clew.agent.documents.answering.wording import (
+    AUXILIARIES,
+    BE,
+    NAME,
+    Wording,
+    phrase,
+    spelled,
+    words,
+)
 
 _IN_NOUN_PHRASE = ("JJ", "JJS", "JJR", "RBS", "CD", "NN", "NNS", "HYPH", NAME)
 _ARTICLES = ("the", "a", "an", "this")
@@ -17,6 +25,14 @@ _NO_THING = frozenset(
     beginning rest term example""".split()  # noqa: SIM905
 )
 """Heads that pick out nothing that a passage could be about."""
+_PEOPLE = frozenset(
+    """person people man woman child son wife husband spouse sibling parent friend boss head chief
+    president king queen actress executive chairman architect uncle aunt""".split()  # noqa: SIM905
+)
+_NO_AGENTS = frozenset(
+    """river water border number chapter quarter center computer server cluster order paper
+    newspaper sensor sector color error motor floor list tower meter letter""".split()  # noqa: SIM905
+)
 
 
 def innermost(parts: Wording) -> list[Stretch]:
@@ -24,6 +40,18 @@ def innermost(parts: Wording) -> list[Stretch]:
     found = [each for each in descriptions(parts) if _leaves_a_question(parts, each)]
     inner = [a for a in found if not any(a != b and a[0] <= b[0] and b[1] <= a[1] for b in found)]
     return sorted(inner, key=lambda each: all(p.tag != NAME for p in parts[slice(*each)]))
+
+
+def question_for(description: Wording) -> Wording:
+    """The question that asks what it describes."""
+    head = len(description) if description[0].tag == NAME else _head_end(description, 0)
+    noun, clause = description[head - 1].lemma, description[head:]
+    if words(clause[:1]) in (["who"], ["that"], ["which"]) and clause[1:] and clause[1].is_verb:
+        kind = description[description[0].word in _ARTICLES : head]
+        return phrase("Who/WP" if noun == "person" else phrase("Which/WDT", kind), clause[1:])
+    article = "" if description[0].tag in ("DT", NAME) else "the/DT"
+    person = noun in _PEOPLE or _is_agent(noun)
+    return phrase("Who/WP" if person else "What/WP", "is/VBZ", article, description)
 
 
 def descriptions(parts: Wording) -> Iterator[Stretch]:
@@ -79,7 +107,7 @@ def _is_bare_head(parts: Wording, at: int) -> bool:
 
 
 def _is_agent(noun: str) -> bool:
-    return noun.endswith(("er", "or", "ist"))
+    return noun.endswith(("er", "or", "ist")) and noun not in _NO_AGENTS
 
 
 def _compound_end(parts: Wording, end: int) -> int:

@@ -4,17 +4,22 @@ import re
 from typing import Literal
 
 from clew.agent.documents.answering.descriptions import phrase_end
+from clew.agent.documents.answering.roots import roots
 from clew.agent.documents.answering.values import amount, is_date, moment
-from clew.agent.documents.answering.wording import BE, Wording, words
+from clew.agent.documents.answering.wording import BE, NAME, Wording, spelled, words
 from clew.agent.documents.dates import MONTHS
 
 Kind = Literal["year", "time", "amount", "person", "place", "thing", "any"]
 _TIMES = ("date", "day", "month", "time", "century", "decade", "era", "period", "season")
+_PLACES = ("place", "city", "town", "village", "country", "state", "county", "region", "location")
 _MEASURES = ("many", "much", "old", "long", "tall", "high", "far", "big", "large", "deep", "wide")
 _TIME_WORD = re.compile(
     rf"\d|\b(?:{'|'.join(MONTHS)}|spring|summer|autumn|fall|winter|morning|evening|night|noon|"
-    r"during|after|before|when|once|every|century|war|era|age|\w*day|daily|week\w*|month\w*)s?\b",
+    r"during|after|before|when|once|if|until|within|ago|years?|immediately|every|century|war|era|age|\w*day|daily|week\w*|month\w*)s?\b",
     re.IGNORECASE,
+)
+_OPENS_WITH_DATE = re.compile(
+    rf"(?:\d\d? )?(?:\w+ )?(?:\d\d?, )?\d{{4}}\b|(?:\d\d? )?(?:{'|'.join(MONTHS)})(?: \d|$)"
 )
 _EDGES = " \n\t,;:\"'“”"
 
@@ -36,14 +41,28 @@ def expected(parts: Wording) -> Kind:
             return "year"
         if any(noun.endswith(_TIMES) or noun == "deadline" for noun in nouns[-1:]):
             return "time"
+        if any(noun.endswith(_PLACES) for noun in nouns[-1:]):
+            return "place"
         return "thing" if nouns else "any"
     kinds: dict[str, Kind] = {"when": "time", "where": "place", "why": "any"}
     return kinds.get(word, "person")
 
 
+def focus(parts: Wording) -> frozenset[str]:
+    """The roots of the two words nearest the one that asks: the answer stands near them."""
+    if (at := _asking_word(parts)) is None:
+        return frozenset()
+    content = [i for i, part in enumerate(parts) if part.tag != NAME and roots(part.text)]
+    nearest = sorted(content, key=lambda i: abs(i - at - 0.1))[:2]
+    return roots(spelled([parts[i] for i in sorted(nearest)]))
+
+
 def trimmed(text: str, kind: Kind) -> str:
     """Without stray punctuation, and no more of a date than was asked for."""
-    text = re.sub(r"^(?:born|died) |,? died .*", "", text.strip(_EDGES))
+    text = max(text.split("\n"), key=len)
+    text = re.sub(r"^(?:born|died) |,? died .*|; [A-Z].*", "", text.strip(_EDGES))
+    if kind in ("person", "thing", "place"):
+        text = re.sub(r"(?<=[\w.]), (?:who|which|also|usually|better|an?|the) .*", "", text)
     if text.count("(") != text.count(")"):
         text = max(re.split(r"[()]", text)[:2], key=lambda piece: bool(piece.strip()))
     text = re.sub(r"(?<=\w{3})\.$", "", text.strip(_EDGES))
@@ -58,7 +77,7 @@ def fits(text: str, kind: Kind) -> bool:
         return bool(_TIME_WORD.search(text))
     if kind == "amount":
         return amount(text) is not None
-    if kind in ("person", "place") and re.match(r"(?:\d\d? )?(?:\w+ )?(?:\d\d?, )?\d{4}\b", text):
+    if kind in ("person", "place") and _OPENS_WITH_DATE.match(text):
         return False
     return kind == "any" or not is_date(text)
 

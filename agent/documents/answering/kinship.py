@@ -22,11 +22,12 @@ _THROUGH = {
 }
 
 
-def spelled_out(parts: Wording) -> Wording | None:
-    """The question with such a word as its two steps, if it has one."""
+def spelled_out(parts: Wording, text: str) -> Wording:
+    """The question with such a word as its two steps, unless the text uses that word too."""
     for at in range(len(parts)):
         for end in (at + 5, at + 1):
-            if steps := _THROUGH.get("".join(words(parts[at:end]))):
+            word = "".join(words(parts[at:end]))
+            if (steps := _THROUGH.get(word)) and word not in text:
                 side = _SIDES.get(parts[at - 1].word)
                 start = at - bool(side)
                 both = f"{steps[1]}/NN of/IN the/DT {side or steps[0]}/NN"
@@ -35,4 +36,4 @@ def spelled_out(parts: Wording) -> Wording | None:
                 if start > 1 and (parts[start - 2].tag, parts[start - 1].tag) == (NAME, "POS"):
                     owner = parts[start - 2 : start - 1]
                     return phrase(parts[: start - 2], f"the/DT {both} of/IN", owner, parts[end:])
-    return None
+    return parts

@@ -34,28 +34,53 @@ def names_in(text: str, titles: Iterable[str]) -> list[Stretch]:
     return found
 
 
+def recased(text: str, hits: Sequence[Hit]) -> str:
+    """A question that was typed without capitals, with those that the passages always have."""
+    if text[1:] != text[1:].lower():
+        return text
+    written = " ".join(f"by {hit.speaker or ''}. {hit.text}" for hit in hits)
+    lower = set(re.findall(r"\b[a-z]\w*", written)) | FUNCTION_WORDS
+    inside = re.findall(r"(?<=[\w,] )[A-Z]\w+", written)
+    forms = {word.lower(): word for word in inside if word.lower() not in lower}
+    return re.sub(r"\w+", lambda match: forms.get(match[0], match[0]), text)
+
+
+def bare(name: str) -> str:
+    """Without what a title adds in brackets to tell namesakes apart."""
+    return _ASIDE.sub("", name) or name
+
+
 def aboutness(name: str, hit: Hit) -> float:
     """1 under that very title, `TITLED` under a form of it, `NAMED` if it occurs, else less."""
     if fold(name) in (fold(hit.title), fold(hit.speaker or "")) and fold(name):
         return 1.0
-    wanted, title = stems(_ASIDE.sub("", name)), stems(_ASIDE.sub("", hit.title))
-    if not wanted:
-        return NAMED if fold(name) in fold(hit.text) else 0.0
-    if wanted == title or (len(wanted & title) > 1 and (wanted < title or title < wanted)):
-        return TITLED if len(wanted ^ title) < 2 else (TITLED + NAMED) / 2
-    if wanted <= stems(hit.text[: len(name) + 20]) and len(wanted) > 1:
+    if len(name) > 2 and fold(hit.speaker or "").startswith(fold(name) or name):
         return TITLED
-    return NAMED * (len(wanted & stems_of(hit)) / len(wanted)) ** 2
+    wanted, title = stems(bare(name)), stems(bare(hit.title))
+    if wanted and wanted == title:
+        return TITLED
+    if len(wanted & title) > 1 and (wanted < title or title < wanted):
+        return TITLED if len(wanted ^ title) < 2 else (TITLED + NAMED) / 2
+    if len(wanted) > 1 and "\n" not in hit.text and wanted <= stems(hit.text[: len(name) + 20]):
+        return TITLED
+    return holds(name, f"{hit.title} {hit.speaker or ''} {hit.text}")
+
+
+def holds(name: str, text: str) -> float:
+    """`NAMED` if the text has every word of the name, and much less if it lacks one."""
+    if not (wanted := stems(bare(name))):
+        return NAMED if fold(name) in fold(text) else 0.0
+    return NAMED * (len(wanted & stems(text)) / len(wanted)) ** 2
+
+
+def is_title(name: str, hit: Hit) -> bool:
+    return bool(fold(name)) and fold(bare(name)) == fold(bare(hit.title))
 
 
 @lru_cache(maxsize=2_000)
 def stems(text: str) -> frozenset[str]:
     """Of its content words."""
     return frozenset(stem(word) for word in fold(text).split() if word not in FUNCTION_WORDS)
-
-
-def stems_of(hit: Hit) -> frozenset[str]:
-    return stems(f"{hit.title} {hit.speaker or ''} {hit.text}")
 
 
 def _titles(text: str, words: Sequence[Word], titles: Iterable[str]) -> Iterator[Stretch]:

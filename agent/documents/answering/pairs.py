@@ -4,7 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from clew.agent.documents.answering.descriptions import descriptions, phrase_end, phrase_start
-from clew.agent.documents.answering.wording import AUXILIARIES, NAME, Part, Wording, phrase, words
+from clew.agent.documents.answering.wording import (
+    AUXILIARIES,
+    BE,
+    NAME,
+    Part,
+    Wording,
+    phrase,
+    words,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,31 @@ class Sides:
             if part.is_verb and part.word not in AUXILIARIES and part.lemma != "share":
                 return self.rest[at : at + 1 + (words(self.rest[at + 1 : at + 2]) == ["out"])]
         return ()
+
+    @property
+    def passive(self) -> bool:
+        verb = self.verb
+        return bool(verb) and (
+            verb[0].word == "born"
+            or (verb[0].tag != "VB" and any(word in BE for word in words(self.rest)))
+        )
+
+    def when(self, subject: Wording) -> Wording:
+        """Asks when the subject did or underwent what the question says."""
+        return self._about("When/WRB", subject)
+
+    def attribute_of(self, subject: Wording, attribute: Wording) -> Wording:
+        if not self.verb:
+            return phrase("What/WP is/VBZ the/DT", attribute, "of/IN", subject)
+        before = self.rest[: words(self.rest).index("same")]
+        preposition = [part for part in before[-2:] if part.is_preposition]
+        return phrase(self._about(phrase("What/WDT", attribute), subject), preposition)
+
+    def _about(self, opening: str | Wording, subject: Wording) -> Wording:
+        verb, *particle = self.verb
+        if self.passive and verb.lemma not in ("die", "come"):
+            return phrase(opening, "was/VBD", subject, [Part(verb.text, "VBN")], particle)
+        return phrase(opening, "did/VBD", subject, [Part(verb.lemma, "VB")], particle)
 
 
 def joined(parts: Wording, conjunction: str) -> Sides | None:
@@ -61,12 +94,6 @@ def opposed(parts: Wording, pivots: Collection[str]) -> Sides | None:
 
 def subject_end(parts: Wording) -> int:
     return _end(parts, 1)
-
-
-def when(subject: Wording, verb: Wording) -> Wording:
-    if verb[0].lemma in ("die", "come", "begin", "start", "end", "happen", "occur", "open"):
-        return phrase("When/WRB did/VBD", subject, [Part(verb[0].lemma, "VB")], verb[1:])
-    return phrase("When/WRB was/VBD", subject, [Part(verb[0].text, "VBN")], verb[1:])
 
 
 def _start(parts: Wording, end: int) -> int:

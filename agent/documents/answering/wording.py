@@ -1,9 +1,11 @@
 """A question as a row of tagged parts, in which a whole name is one part."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from clew.agent.documents.answering.naming import names_in
+from clew.agent.documents.answering.naming import bare, names_in, recased
+from clew.agent.documents.findings import Hit
 from clew.agent.language import syntax
 
 NAME = "NAME"
@@ -13,6 +15,11 @@ AUXILIARIES = frozenset(
 )
 DO = ("do", "does", "did")
 BE = ("am", "is", "are", "was", "were")
+_REQUEST = re.compile(
+    r"^(?:(?:please|(?:can|could|would) you|do you (?:know|remember)|(?:tell|remind) me),? )+"
+    r"(?=wh|how)",
+    re.IGNORECASE,
+)
 _STAND_IN = "Smith"
 """What the tagger sees for a name: titles such as "Gone with the Wind" would mislead it."""
 
@@ -46,11 +53,15 @@ class Part:
 Wording = tuple[Part, ...]
 
 
-def worded(question: str, titles: Iterable[str]) -> Wording:
-    text, masked, names, done = " ".join(question.split()).rstrip("?. "), "", {}, 0
-    for start, end in names_in(text, titles):
+def worded(question: str, hits: Sequence[Hit]) -> Wording:
+    """The passages show what in it is a name, and how that is written."""
+    text = recased(_REQUEST.sub("", " ".join(question.split())).rstrip("?. "), hits)
+    titles = {form.lower(): form for hit in hits for form in (hit.title, bare(hit.title))}
+    masked, names, done = "", {}, 0
+    for start, end in names_in(text, titles.values()):
         masked += text[done:start]
-        names[len(masked)] = text[start:end].strip('"“”`')
+        name = text[start:end].strip('"“”`') or text[start:end]
+        names[len(masked)] = titles.get(name.lower(), name)
         masked, done = masked + _STAND_IN, end
     masked += text[done:]
     parts, done = [], 0
@@ -82,6 +93,13 @@ def spelled(parts: Sequence[Part]) -> str:
     return "".join(part.gap + part.text for part in parts).strip()
 
 
+def asked(parts: Sequence[Part]) -> str:
+    """As the models are to read it."""
+    plain = [replace(part, text=bare(part.text)) if part.tag == NAME else part for part in parts]
+    text = spelled(plain)
+    return f"{text[:1].upper()}{text[1:]}?"
+
+
 def names(parts: Sequence[Part]) -> list[str]:
     return [part.text for part in parts if part.tag == NAME]
 
@@ -94,9 +112,9 @@ def _with_main_verb(parts: list[Part]) -> Wording:
     """ "Did" needs a bare verb, which a tagger may take for a noun: "did the Smiths play?"."""
     start = next((at for at, part in enumerate(parts) if part.word in DO), len(parts))
     if not any(part.tag in ("VB", "VBP") for part in parts[start + 1 :]):
-        for at in reversed(range(start + 2, len(parts))):
-            before = parts[at - 1]
-            if parts[at].tag in ("NN", "JJ") and (before.tag == NAME or at == len(parts) - 1):
-                parts[at] = replace(parts[at], tag="VB")
-                break
+        doubtful = [at for at in range(start + 2, len(parts)) if parts[at].tag in ("NN", "JJ")]
+        named = [at for at in doubtful if parts[at - 1].tag == NAME]
+        last = [at for at in doubtful if at == len(parts) - 1 and parts[at - 1].is_noun]
+        for at in (last or named)[-1:]:
+            parts[at] = replace(parts[at], tag="VB")
     return tuple(parts)
