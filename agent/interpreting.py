@@ -11,7 +11,7 @@ from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
 from clew.agent.language.glossary import reword
 from clew.agent.language.mentions import Question
-from clew.agent.language.parser import Parser
+from clew.agent.language.parser import Parse, Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of
 from clew.agent.language.searching import Shape
 from clew.agent.language.words import split
@@ -107,12 +107,24 @@ def candidates(
     phrases = [phrase_of(question, used) for used in ([sure] if sure else [[], *named])]
     parses = parser.search(*search, [*view.policy.shapes(phrases), *shapes])
     found, plain = [], Paraphrase(question.text)
-    for reading in readings_of(parser, parses):
+    for reading, bonus in _rescored(parser, parses, view):
         names = tuple((mention, node.key, node.name) for mention, node in reading.names)
         meaning = Meaning(reading.phrase, reading.shape, names, reading.prior)
         wording = meaning.beliefs(view.user)[0]
         habit = view.snapshot.beliefs.get(wording.key, wording).habit
-        meaning = replace(meaning, prior=meaning.prior + habit)
+        meaning = replace(meaning, prior=meaning.prior + habit + bonus)
         score = view.policy.score(meaning)
         found.append(Candidate(reading, meaning, score, view.space.catalog, parser, plain))
     return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def _rescored(parser: Parser, parses: list[Parse], view: View) -> Iterable[tuple[Reading, float]]:
+    """The readings, each with what the trained model adds. That is part of a meaning's prior, so a
+    correction allows for it."""
+    readings = readings_of(parser, parses)
+    if view.rescorer is None:
+        return ((reading, 0.0) for reading in readings)
+    if shapes := view.rescorer.proposals(readings):
+        readings = readings_of(parser, parses + parser.search(1, 0.0, shapes))
+    verdicts = [view.policy.verdict(each.phrase, each.shape) for each in readings]
+    return zip(readings, view.rescorer.bonuses(readings, verdicts), strict=True)

@@ -35,7 +35,7 @@ def figure(what: str, value: object) -> Row:
 
 def at_least(what: str, share: float | None, least: float) -> Row:
     met = None if share is None else share >= least
-    return what, percent(share), f"≥ {least:.0%}", _verdict(met)
+    return what, percent(share), f"≥ {100 * least:g}%", _verdict(met)
 
 
 def at_most(what: str, value: float | None, most: float, unit: str = "", digits: int = 0) -> Row:

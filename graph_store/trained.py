@@ -79,4 +79,4 @@ def use_model(space: Space, version: int | None) -> None:
     params = {"space": space.name, "version": version}
     fits = version is None or 0 < version < 2**63
     if not fits or not space.records.write(statement("trained.use"), params)[0]["found"]:
-        raise UserError(f"This space has no model {version}. `clew models` lists them.")
+        raise UserError(f"This space has no model {version}. `clew train --list` lists them.")

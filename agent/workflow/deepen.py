@@ -14,6 +14,7 @@ from clew.agent.knowledge import View
 from clew.agent.language.syntax import analyse
 from clew.agent.memory.results import Recollection
 from clew.agent.results import Step
+from clew.agent.workflow.attending import network_steps
 from clew.agent.workflow.decomposition import depth
 from clew.agent.workflow.state import Context, State, Update
 from clew.cypher.plan import Plan
@@ -54,7 +55,8 @@ def deepen(state: State, runtime: Runtime[Context]) -> Update:
     steps.append(
         Step(stage="deepen", thought="What could it ask of the graph?", observation=observation)
     )
-    return update | {"candidates": tuple(merged)}
+    steps += network_steps(merged[0], view)
+    return update | {"candidates": tuple(merged), "warnings": [*filter(None, [view.notice])]}
 
 
 def _recollection(state: State, context: Context) -> Recollection | None:

@@ -39,7 +39,7 @@ def reinforce(state: State, runtime: Runtime[Context]) -> Update:
         view.learning.write([], stub(turn))
         return {"result": result}
     wins, said = [], None
-    if state.learn and result.status == "answered" and listed:
+    if state.learn and result.status == "answered" and listed and not result.inferred:
         wins = _wins(state, result, meanings[listed[0].number], context)
     searchable = state.turn, state.conversation, message.analysis.text, result.at
     is_kept = state.learn and not state.asking and message.purpose in ("ask", "fragment", "tell")

@@ -39,4 +39,5 @@ RETURN collect([x.question, x.phrase, x.shape, x.keys, x.answers]) AS examples
 MATCH (e:ClewEvent {space: $space})
 WHERE e.user = $user AND e.cause IN ['right', 'reading', 'answer'] AND NOT e.undone
 MATCH (t:ClewTurn {id: e.turn})
-RETURN t.question AS question, t.readings AS readings, e.changes AS changes ORDER BY e.at
+RETURN t.question AS question, t.gist AS gist, t.readings AS readings, e.changes AS changes
+ORDER BY e.at
