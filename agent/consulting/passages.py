@@ -42,6 +42,6 @@ def read_passages(session: Session, question: str, passages: Sequence[Passage]) 
 
 
 def passage_line(passage: Passage) -> str:
-    day = passage.at and f"{passage.at.day} {passage.at:%B %Y}"
+    day = f"{passage.at.day} {passage.at:%B %Y}" if passage.at else None
     heading = ", ".join(filter(None, (passage.title, passage.speaker, day)))
     return f"{heading}: {passage.text}" if heading else passage.text

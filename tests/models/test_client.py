@@ -85,7 +85,7 @@ def test_an_unusable_reply_is_asked_for_once_more_with_more_room(server, chat_wi
     session = chat_with().session()
     assert ask(session) == ["a", "b"]
     assert [each.body["max_tokens"] for each in server.requests] == [SPLIT.tokens, 1024]
-    assert (ask(session, "How?"), session.calls) == (None, 4)
+    assert (ask(session, "How?"), ask(session, "How?"), session.calls) == (None, None, 4)
     [warning] = session.warnings
     assert warning.startswith("The model could not split the question: its reply was")
 

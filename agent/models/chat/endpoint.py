@@ -81,8 +81,9 @@ class Endpoint:
             if listener is None or quirks.streams == "never":
                 yield model.invoke(list(messages), **options)
             else:
-                usage = {} if self._is_own else {"stream_usage": quirks.streams == "with usage"}
-                yield from model.stream(list(messages), **(options | usage))
+                if not self._is_own:
+                    options["stream_usage"] = quirks.streams == "with usage"
+                yield from model.stream(list(messages), **options)
 
         exchange = Exchange()
         for piece in _within(seconds, pieces):

@@ -91,5 +91,5 @@ def _mended(value: Any, shape: type[BaseModel]) -> Any:
     for name, field in fields.items():
         item = next(iter(get_args(field.annotation)), None)
         if isinstance(found.get(name), list) and isinstance(item, type(BaseModel)):
-            found[name] = [_mended(each, item) for each in found[name]]  # type: ignore[arg-type]
+            found[name] = [_mended(each, item) for each in found[name]]
     return found

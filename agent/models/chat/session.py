@@ -51,6 +51,8 @@ class Session:
         self._budget = Budget(settings)
         self._lock = threading.Lock()
         self._warnings: dict[object, str] = {}
+        self._garbled: set[object] = set()
+        """The calls that got no usable reply in two tries. A turn does not make them again."""
 
     @property
     def calls(self) -> int:
@@ -102,6 +104,8 @@ class Session:
                 call = endpoint.name, filled.messages
                 if (text := self._remembered.get(call)) is not None:
                     return read(text, filled.shown)
+                if call in self._garbled:
+                    return None
                 if again and filled.schema:
                     system, (role, data) = filled.messages
                     filled = replace(filled, messages=(system, (role, f"{data}\n{_AGAIN}")))
@@ -121,6 +125,7 @@ class Session:
                     self._remembered.put(call, exchange.text)
                     return value
                 if again:
+                    self._garbled.add(call)
                     cut = "its reply was cut off (raise reply_tokens)"
                     raise _Failed(
                         cut if exchange.cut_off else "its reply was not in the form asked"
