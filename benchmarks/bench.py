@@ -22,6 +22,8 @@ from clew.graph_store.server import ManagedServer
 
 MARKER = "clew-benchmarks"
 """The file that tells a benchmarks' home from one that holds somebody's data."""
+EMPTY = "empty"
+"""The space that has no graph."""
 _ALL_EVENTS = 100_000
 _MODEL_SETTINGS = (
     *("model", "cheap_model", "openai_base_url", "openai_api_key", "temperature"),
@@ -43,7 +45,7 @@ class Bench:
         """For the space of that name, which is loaded if the home does not hold it yet."""
         if graph not in self._agents:
             agent = self._agents[graph] = Agent(home=self.home, space=graph)
-            if not agent.stats().nodes:
+            if not agent.stats().nodes and graph != EMPTY:
                 log(f"Loading {graph}")
                 agent.load(self.data.graph(graph))
                 agent.warm_up()  # As `clew load` does.

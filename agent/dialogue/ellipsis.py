@@ -117,7 +117,7 @@ def _of_the_topic(analysis: Analysis, window: Sequence[Before]) -> Iterator[Para
     verb = "are" if analysis.tokens[-1].tag == "NNS" else "is"
     topics = [((each,), 0.0) for each in gist.named if each.key]
     if gist.answers and gist.answers[0].key and not gist.partial:
-        topics.append((tuple(a for a in gist.answers if a.label == gist.answers[0].label), -1.5))
+        topics.append((tuple(a for a in gist.answers if a.label == gist.answers[0].label), -2.5))
     for group, weight in topics:
         start = f"what {verb} {asked} of "
         whole = Paraphrase(start).edited(len(start), len(start), said(group), group)

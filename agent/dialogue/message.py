@@ -70,7 +70,7 @@ def read_message(analysis: Analysis, names: Sequence[Span]) -> Message:
         )
 
     if "forget" in acts:
-        return replace(around("forget", "ask", "fragment", "tell"), states=False)
+        return replace(_to_forget(message, segments), states=False)
     if "ask" in acts:
         return around("ask", "ask") if states else around("ask", "ask", "fragment")
     if "wrong" in acts and (given := _IT_WAS.match(around("wrong", "tell").core)):
@@ -82,6 +82,20 @@ def read_message(analysis: Analysis, names: Sequence[Span]) -> Message:
     if "fragment" in acts:
         return around("fragment", "fragment")
     return replace(message, purpose="right" if "right" in acts else "filler")
+
+
+def _to_forget(message: Message, segments: Sequence[Segment]) -> Message:
+    """What is to be forgotten follows the request, within its sentence."""
+    analysis = message.analysis
+    request = next(segment for segment in segments if segment.act == "forget")
+    start = end = request.end
+    for segment in segments:
+        is_over = analysis.tokens[end - 1].text in ".!?"
+        if segment.start == end and segment.act != "filler" and not is_over:
+            start, end = (
+                (segment.end, segment.end) if segment.act == "forget" else (start, segment.end)
+            )
+    return replace(message, purpose="forget", core=analysis.span(start, end), tokens=(start, end))
 
 
 def in_context(message: Message, window: Sequence[Before], question: Question | None) -> Message:
@@ -98,6 +112,9 @@ def in_context(message: Message, window: Sequence[Before], question: Question | 
     last = window[0].gist
     if last.kind == "statement" and message.core and "?" not in text:
         repairs = message.repairs or purpose == "wrong"
+        first = message.analysis.tokens[message.tokens[0]]
+        if purpose == "fragment" and first.tag in ("VBD", "VBN"):  # "Found it!"
+            return replace(message, purpose="tell", states=True)
         if purpose in ("fragment", "wrong") and (repairs or last.told):
             return replace(message, purpose="tell", states=True, repairs=repairs, amends=True)
     return message

@@ -9,6 +9,7 @@ Target = Literal["last", "conversation", "everything", "facts"]
 
 _TELLING = frozenset(("say", "tell", "know", "mention", "store", "remember", "learn", "ask"))
 _IDLE = frozenset(("just", "last", "thing", "stuff", "earlier", "ever", "whole", "entire", "fact"))
+_IDLE |= {"please", "pls", "now", "again", "actually", "far"}
 _TALK = frozenset(("conversation", "chat", "talk", "discuss"))
 _ALL = frozenset(("everything", "all"))
 

@@ -47,7 +47,7 @@ def _to_a_question(state: State, blank: Result, view: View) -> Reply:
     if recollection and recollection.personal and not sureness:
         return from_memory(recollection, state, blank, view)
     if rivals := rivals_in(state):
-        return about_readings(rivals, state, blank)
+        return about_readings(rivals, state, blank, view)
     if state.candidates:
         reply = from_the_graph(state, blank, view)
         if reply.result.status == "unknown" and view.settings.infer:

@@ -7,14 +7,18 @@ from clew.agent.dialogue.choices import Option, Pending
 from clew.agent.dialogue.gist import Gist
 from clew.agent.dialogue.paraphrases import said
 from clew.agent.interpreting import Candidate
+from clew.agent.knowledge import View
 from clew.agent.results import Result
 from clew.agent.workflow.confidence import CLEAR, confidence
 from clew.agent.workflow.listing import of_the_graph
+from clew.agent.workflow.portrait import portrait
 from clew.agent.workflow.replies.reply import Reply
 from clew.agent.workflow.state import State
 from clew.cypher.describe.english import listed
+from clew.cypher.plan import Match, Node
 
 MOST_OPTIONS = 5
+_LONGEST_MARK = 60
 RIVALS = 2.0
 """A reading is offered if the leader is at most this many times as likely."""
 
@@ -30,18 +34,16 @@ def rivals_in(state: State) -> list[int]:
         for group in standing.groups
         if group[0] in found and standing.share_of(group) * RIVALS >= standing.share
     ]
-    distinct = {state.candidates[index].said: index for index in reversed(rivals)}
-    rivals = [index for index in rivals if index in distinct.values()]
     return rivals[:MOST_OPTIONS] if len(rivals) > 1 else []
 
 
-def about_readings(rivals: Sequence[int], state: State, blank: Result) -> Reply:
+def about_readings(rivals: Sequence[int], state: State, blank: Result, view: View) -> Reply:
     assert state.standing is not None and state.message is not None
     offered = [state.candidates[index] for index in rivals]
     lasting = len({each.paraphrase for each in offered}) == 1
     options = tuple(
         Option(text, index + 1, candidate.signature, lasting)
-        for text, index, candidate in zip(_texts(offered), rivals, offered, strict=True)
+        for text, index, candidate in zip(_texts(offered, view), rivals, offered, strict=True)
     )
     reply = Reply(blank, Gist("question", state.message.core)).but(
         interpretations=of_the_graph(state.candidates, state.standing, state.branches, rivals),
@@ -61,7 +63,7 @@ def ask(reply: Reply, pending: Pending) -> Reply:
     return waiting.but(status="clarify", text=text, options=texts, confidence=0.0)
 
 
-def _texts(offered: Sequence[Candidate]) -> list[str]:
+def _texts(offered: Sequence[Candidate], view: View) -> list[str]:
     """Just the names where only they differ, and otherwise each reading in full."""
     names = [
         [said(pin.group) for pin in each.paraphrase.pins]
@@ -74,4 +76,32 @@ def _texts(offered: Sequence[Candidate]) -> list[str]:
     alike = len({each.reading.phrase for each in offered}) == 1
     if alike and all(short) and len({text.casefold() for text in short}) == len(short):
         return short
-    return [each.said for each in offered]
+    in_full = [each.said for each in offered]
+    if len(set(in_full)) == len(in_full):
+        return in_full
+    shared = set.intersection(*({node for _, node in each.reading.names} for each in offered))
+    nodes = [next((n for _, n in each.reading.names if n not in shared), None) for each in offered]
+    marks = _marks(nodes, view)
+    heads = [
+        node.name if alike and node else text for node, text in zip(nodes, in_full, strict=True)
+    ]
+    return [f"{head} ({mark})" for head, mark in zip(heads, marks, strict=True)]
+
+
+def _marks(namesakes: Sequence[Node | None], view: View) -> list[str]:
+    """For each, something that the graph holds of it and not of all the others."""
+    portraits = [
+        portrait(view, Match(node.labels[0], (node,)))[0] if node and node.labels else ()
+        for node in namesakes
+    ]
+    own = (
+        [row for row in rows if not all(row in each for each in portraits)] for rows in portraits
+    )
+    marks = [
+        ", ".join(f"{aspect.rstrip(' →←')} {value}"[:_LONGEST_MARK] for aspect, value in rows[:2])
+        for rows in own
+    ]
+    is_enough = all(marks) and len(set(marks)) == len(marks)
+    return (
+        marks if is_enough else [f"{mark}, no. {n}".lstrip(", ") for n, mark in enumerate(marks, 1)]
+    )
