@@ -1,5 +1,21 @@
-# A Neo4j with its Browser, as an alternative to Clew's managed server. See docs/server.md.
+# Clew's web page and API, and a Neo4j with its Browser. See docs/server.md.
 services:
+  clew:
+    build: .
+    ports:
+      - "127.0.0.1:8470:8470"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      # Inside its container Clew listens on every address, so it refuses to start with no token.
+      CLEW_OPERATOR_TOKEN: "${CLEW_OPERATOR_TOKEN:-}"
+      CLEW_TOKENS: "${CLEW_TOKENS:-}"
+    volumes:
+      - clew-home:/home/clew
+    depends_on:
+      neo4j:
+        condition: service_healthy
+
   neo4j:
     image: neo4j:5.26.30-community
     ports:
@@ -22,3 +38,4 @@ services:
 
 volumes:
   neo4j-data:
+  clew-home:

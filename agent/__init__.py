@@ -5,11 +5,21 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from clew.agent.agent import Agent
+    from clew.agent.interfaces.langchain import as_retriever, as_subgraph, as_tool
     from clew.agent.learning.teaching import Example
     from clew.agent.results import Result
     from clew.graph_store.errors import ClewError, UserError
 
-__all__ = ["Agent", "ClewError", "Example", "Result", "UserError"]
+__all__ = [
+    "Agent",
+    "ClewError",
+    "Example",
+    "Result",
+    "UserError",
+    "as_retriever",
+    "as_subgraph",
+    "as_tool",
+]
 
 _HOMES = {
     "Agent": "clew.agent.agent",
@@ -17,6 +27,7 @@ _HOMES = {
     "Example": "clew.agent.learning.teaching",
     "Result": "clew.agent.results",
     "UserError": "clew.graph_store.errors",
+    **dict.fromkeys(("as_retriever", "as_subgraph", "as_tool"), "clew.agent.interfaces.langchain"),
 }
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -18,8 +19,9 @@ from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback
 from clew.agent.models.chat import chat_for
 from clew.agent.neural.models import TrainedModel, models_of
-from clew.agent.results import Result, TurnEvent
+from clew.agent.results import Fact, Result, TurnEvent
 from clew.agent.settings import read_settings
+from clew.cypher.catalog import Catalog
 from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
 from clew.graph_store.communities import Community
 from clew.graph_store.errors import UserError
@@ -33,10 +35,13 @@ from clew.graph_store.trained import use_model
 from clew.graph_store.turns import find_turn, latest_turns
 
 if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
     from clew.agent.loading import Loaded
     from clew.agent.readers.nodelink import NetworkGraph
     from clew.agent.readers.preview import Preview
     from clew.graph_store.attaching import AttachReport
+    from clew.graph_store.connection import Driver
 
 MAX_LABEL = 200
 """The longest user name, id, glossary phrase or meaning."""
@@ -48,14 +53,22 @@ class Agent:
 
     Keyword arguments are settings, such as `space`, `user` or `neo4j_uri`; those not given come
     from the environment and the settings file. Nothing connects or starts before it is needed.
-    `progress` is told how downloads, loads and teaching are getting on.
+    `progress` is told how downloads, loads and teaching are getting on. A Neo4j `driver` or a
+    LangChain `chat_model` of your own takes the place of the one in the settings.
     """
 
-    def __init__(self, *, progress: Progress = silent, **settings: Any) -> None:
+    def __init__(
+        self,
+        *,
+        progress: Progress = silent,
+        driver: Driver | None = None,
+        chat_model: BaseChatModel | None = None,
+        **settings: Any,
+    ) -> None:
+        self._driver, self._chat_model = driver, chat_model
         self.settings = read_settings(**settings)
         self._progress = progress
         self._lock = threading.RLock()
-        self._judging = threading.Lock()
         self._opened: Store | None = None
         self._known: Knowledge | None = None
 
@@ -88,6 +101,24 @@ class Agent:
         )
         return take_turn(self._knowledge, self._user(user), state, on_event)
 
+    def stream(self, text: str, **options: Any) -> Iterator[TurnEvent]:
+        """The events of `ask`, which takes the options, as they happen. The last has the result."""
+        from clew.agent.streaming import stream
+
+        return stream(partial(self.ask, text, **options))
+
+    async def aask(self, text: str, **options: Any) -> Result:
+        """`ask`, on another thread."""
+        from asyncio import to_thread
+
+        return await to_thread(self.ask, text, **options)
+
+    def astream(self, text: str, **options: Any) -> AsyncIterator[TurnEvent]:
+        """`stream`, for `async for`."""
+        from clew.agent.streaming import astream
+
+        return astream(partial(self.ask, text, **options))
+
     def feedback(
         self,
         turn: str,
@@ -102,7 +133,8 @@ class Agent:
         the right reading, or the id of a wrong fact in its evidence. It teaches this user alone."""
         if sum(each is not None for each in (right, answers, reading, fact)) != 1:
             raise UserError("Give one verdict: right, wrong, the answers, a reading or a fact.")
-        with self._judging:  # or a verdict sent twice at once would count twice
+        # Or a verdict sent twice at once would count twice.
+        with self._knowledge.space.locked_for(self._user(user)):
             return judge(
                 self._knowledge.view(self._user(user)),
                 _short("A turn's id", turn),
@@ -289,6 +321,17 @@ class Agent:
     def stats(self) -> Stats:
         return self._knowledge.space.stats()
 
+    def catalog(self) -> Catalog:
+        """The graph's labels, relationship patterns and properties."""
+        self._knowledge.space.refresh()
+        return self._knowledge.space.catalog
+
+    def neighbours(self, key: str, *, limit: int = 25, user: str | None = None) -> list[Fact]:
+        """Up to that many of the facts at a node, with their confidences."""
+        from clew.agent.workflow.grounding import facts_around
+
+        return facts_around(self._knowledge.view(self._user(user)), key, _limit(limit))
+
     def communities(self, *, level: int | None = None, limit: int | None = None) -> list[Community]:
         self._knowledge.space.refresh()
         return self._knowledge.space.communities.list(level, limit and _limit(limit))
@@ -324,14 +367,16 @@ class Agent:
     @property
     def _store(self) -> Store:
         with self._lock:
-            self._opened = self._opened or open_store(self.settings, self._progress)
+            self._opened = self._opened or open_store(self.settings, self._progress, self._driver)
             return self._opened
 
     @property
     def _knowledge(self) -> Knowledge:
         with self._lock:
             self._known = self._known or Knowledge(
-                self.settings, self._store.space(self.settings.space), chat_for(self.settings)
+                self.settings,
+                self._store.space(self.settings.space),
+                chat_for(self.settings, self._chat_model),
             )
             return self._known
 

@@ -116,6 +116,8 @@ class Result(_Frozen):
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[JsonValue, ...], ...] = ()
     truncated: bool = False
+    inferred: bool = False
+    """The graph does not hold the answer: it was predicted."""
     warnings: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     confidence: float = 0.0
@@ -131,8 +133,9 @@ class Result(_Frozen):
 class TurnEvent(_Frozen):
     """Something that happens while a turn is taken. It has the field that its kind names."""
 
-    kind: Literal["step", "interpretations", "text"]
+    kind: Literal["step", "interpretations", "text", "result"]
     step: Step | None = None
     interpretations: tuple[Interpretation, ...] = ()
     text: str = ""
     """A piece of the reply that a chat model is writing."""
+    result: Result | None = None

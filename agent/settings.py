@@ -43,6 +43,9 @@ class Settings(BaseModel):
     beam_floor: float = Field(0.1, ge=0, le=1)
     max_branches: int = Field(8, ge=1, le=100)
     max_answers: int = Field(10_000, ge=1, le=10**9)
+    infer: bool = False
+    tokens: SecretStr = SecretStr("")
+    operator_token: SecretStr = SecretStr("")
     query_seconds: float = Field(30, gt=0, le=10**6)
     model: str | None = Field(None, min_length=1)
     cheap_model: str | None = Field(None, min_length=1)

@@ -8,7 +8,21 @@ import time
 
 import psutil
 
-from benchmarks import adapting, curve, models, peers, plans, speed, taught, untaught
+from benchmarks import (
+    adapting,
+    answers,
+    beam,
+    conversation,
+    curve,
+    models,
+    neural,
+    peers,
+    plans,
+    serving,
+    speed,
+    taught,
+    untaught,
+)
 from benchmarks.bench import Bench, open_bench
 from benchmarks.options import parse
 from benchmarks.report import heading, log, paragraph
@@ -22,6 +36,11 @@ BENCHMARKS = {
     "taught": taught.run,
     "speed": speed.run,
     "curve": curve.run,
+    "neural": neural.run,
+    "conversation": conversation.run,
+    "beam": beam.run,
+    "answers": answers.run,
+    "serving": serving.run,
     "models": models.run,
     "peers": peers.run,
 }
@@ -49,7 +68,7 @@ def _introduce(bench: Bench) -> None:
         f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, Python {platform.python_version()}, "
         f"Neo4j {bench.server.status().release}, seed {bench.options.seed}. "
-        "Only `models` and `peers` use a chat model."
+        "Only `models`, `peers` and the judge of `beam` use a chat model."
     )
     if bench.options.quick:
         paragraph("A quick run: its samples are too small for the verdicts to mean anything.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 # Flag: its full size, its size with --quick, and what it counts. None means all there are.
 SIZES = {
-    "sample": (500, 10, "questions scored per hop count (untaught, taught)"),
+    "sample": (500, 10, "questions scored per hop count (untaught, taught, conversation)"),
     "questions": (None, 6, "questions scored per small graph (untaught, plans, adapting)"),
     "examples": (100, 5, "examples taught per hop count (taught, speed)"),
     "searched": (200, 10, "questions per hop count searched for a wrong reading (taught)"),
@@ -18,7 +18,14 @@ SIZES = {
     "warm-up": (100, 5, "three-hop questions asked before the timed ones (speed)"),
     "timed": (200, 10, "three-hop questions timed (speed)"),
     "processes": (5, 1, "whole `clew ask` processes timed (speed)"),
+    "trained-on": (1_000, 60, "examples taught before training (neural)"),
+    "trained-sample": (200, 5, "questions scored per hop count (neural)"),
     "curve-sample": (200, 5, "questions scored per hop count at each point (curve)"),
+    "conversations": (None, 4, "scripted conversations of each set (conversation, beam)"),
+    "long-turns": (1_000, 40, "turns of the long conversation (conversation)"),
+    "answered": (None, 3, "questions asked of each half of each set of documents (answers)"),
+    "clients": (32, 4, "clients at once (serving)"),
+    "seconds": (60, 3, "seconds for which they call (serving)"),
     "mixed": (100, 4, "questions asked with and without a chat model (models)"),
     "always": (15, 2, "those of them also asked in the mode `always` (models)"),
     "compared": (None, 2, "`movies` questions put to each system (peers)"),

@@ -27,6 +27,7 @@ from clew.graph_store.first_runs import FirstRuns
 from clew.graph_store.values import json_safe, native
 
 T = TypeVar("T")
+Driver = neo4j.Driver
 Row = dict[str, Any]
 Params = Mapping[str, Any] | None
 
@@ -80,7 +81,8 @@ class Connection:
     """A thread-safe pool of connections to one database. Nothing connects before the first query.
 
     `revive` is called when the server does not answer, and returns where it runs now.
-    `on_use` is called before every query. Time-outs are in seconds.
+    `on_use` is called before every query. A `driver` of the caller's is used as it is, and left
+    open. Time-outs are in seconds.
     """
 
     def __init__(
@@ -89,13 +91,14 @@ class Connection:
         *,
         revive: Callable[[], Credentials] | None = None,
         on_use: Callable[[], None] | None = None,
+        driver: Driver | None = None,
     ) -> None:
         self.credentials = credentials
         self._revive = revive
         self._on_use = on_use
         self._lock = threading.Lock()
         self._first_runs = FirstRuns()
-        self._driver = _open(credentials)
+        self._driver, self._is_lent = driver or _open(credentials), driver is not None
 
     def read(self, query: str, params: Params = None, *, timeout: float | None = None) -> list[Row]:
         """Run a statement in a read transaction, in one round trip."""
@@ -205,7 +208,8 @@ class Connection:
             raise UserError(f"Neo4j cannot run this query: {error.detail}") from error
 
     def close(self) -> None:
-        self._driver.close()
+        if not self._is_lent:
+            self._driver.close()
 
     def _session(self, driver: neo4j.Driver, mode: str, fetch_size: int = -1) -> neo4j.Session:
         return driver.session(

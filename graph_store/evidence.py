@@ -66,6 +66,13 @@ def evidence(
     return _trails(space, answers, [*outcome.nodes[:limit], *tracer.given], tracer.bare)
 
 
+def around(space: Space, node: Node, limit: int) -> tuple[Fact, ...]:
+    """Some of the node's relationships."""
+    params = {"id": node.element_id, "hidden": list(space.catalog.hidden_labels), "limit": limit}
+    [row] = space.domain.read(statement("evidence.around"), params, timeout=TIMEOUT_SECONDS)
+    return _trails(space, [(node.name, node, Grounds(row["relationships"]))], [node], {})[0].facts
+
+
 def _trails(
     space: Space,
     answers: Sequence[tuple[str, Node | None, Grounds]],

@@ -175,6 +175,10 @@ class Space:
         self.refresh()
         return self.records.locking(statement("store.lock"), {"space": self.name})
 
+    def locked_for(self, user: str) -> AbstractContextManager[None]:
+        """Wait for, then keep out, any other verdict of this user's, in any process."""
+        return self.records.locking(statement("store.lock"), {"space": f"{self.name}\n{user}"})
+
     def stored_source(self) -> Source:
         """Unlike `source`, this knows of a first load that was cut short."""
         rows = self.records.read(statement("store.source"), {"space": self.name})

@@ -12,6 +12,7 @@ from clew.agent.results import Answer, Evidence, Fact, Value
 from clew.cypher.plan import Match, Node, Plan
 from clew.graph_store import evidence
 from clew.graph_store.beliefs import Belief
+from clew.graph_store.errors import UserError
 from clew.graph_store.running import Outcome
 from clew.graph_store.told import Told
 
@@ -64,6 +65,17 @@ def grounds(
         for trail in trails
     ]
     return found, list(records.values())
+
+
+def facts_around(view: View, key: str, limit: int) -> list[Fact]:
+    nodes = view.space.nodes.resolve([key])
+    if not nodes:
+        raise UserError(f"The graph has no node with the key {key!r}.")
+    blanks = {
+        fact: _blank(fact, view.user) for fact in evidence.around(view.space, nodes[0], limit)
+    }
+    stored, source = view.learning.facts(blanks.values()), f"{view.space.source} graph"
+    return [_fact(fact, stored.get(blank.key, blank), source) for fact, blank in blanks.items()]
 
 
 def _blank(fact: evidence.Fact, user: str) -> Belief:

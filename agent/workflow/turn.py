@@ -1,9 +1,11 @@
 """Taking one turn: starting the workflow, or resuming it where it stopped to ask."""
 
 import time
+from contextvars import copy_context
 from datetime import UTC, datetime
 from typing import Any
 
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.types import Command
 from langsmith import tracing_context
 
@@ -38,7 +40,7 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
         session = view.chat.session(on_text) if view.chat else None
         context = Context(view, conversation, session, listener, tally, began, datetime.now(UTC))
         saver = Saver(conversation.checkpoint)
-        result, stopped = _run(state, context, saver)
+        result, stopped = copy_context().run(_run, state, context, saver)
         if stopped:
             save_checkpoint(*where, state.turn, saver.to_json())
         elif conversation.checkpoint:
@@ -48,6 +50,8 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
 
 def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
     """The result, and whether the workflow stopped at an interrupt."""
+    # Called from a node of someone's own graph, it must not take on that graph's checkpointer.
+    var_child_runnable_config.set(None)
     start: Any = state
     if context.conversation.checkpoint:
         start = Command(resume={name: getattr(state, name) for name in CHECKPOINTED})

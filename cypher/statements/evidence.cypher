@@ -11,3 +11,9 @@ CALL () {
   RETURN collect([read[0], read[1], n[read[1]]]) AS reads
 }
 RETURN relationships, reads
+
+// name: around
+MATCH (n) WHERE elementId(n) = $id
+MATCH (n)-[r]-(other) WHERE none(label IN labels(other) WHERE label IN $hidden)
+WITH r LIMIT $limit
+RETURN collect(elementId(r)) AS relationships

@@ -60,6 +60,7 @@ def test_every_public_name_and_method_is_listed_as_it_is():
     [
         *(results.Answer, results.Evidence, results.Fact, results.Value, results.Interpretation),
         *(results.SelectedCommunity, results.Step, results.Usage, results.Result),
+        *(results.Passage, results.TurnEvent),
         *(Feedback, Taught, Event, Belief, LoadReport, AttachReport, Stats, SpaceInfo, Community),
     ],
 )

@@ -19,6 +19,8 @@ from clew.agent.interfaces.cli.commands import (
     learn,
     look,
     memory,
+    serve,
+    train,
 )
 from clew.agent.interfaces.cli.session import SHARED, Space, User
 
@@ -41,10 +43,12 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     "Teach": {
         "feedback": learn.feedback,
         "teach": learn.teach,
+        "train": train.train,
         "glossary": learn.glossary,
         "learned": learn.learned,
         "eval": evaluate.evaluate,
     },
+    "Serve": {"serve": serve.serve, "mcp": serve.mcp},
     "Look inside": {
         "stats": look.stats,
         "communities": look.communities,

@@ -1,0 +1,97 @@
+"""Loading uploaded files. No route reads a path or a URL that a client names."""
+
+import asyncio
+import re
+import shutil
+from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, File, Form, HTTPException, UploadFile
+from filelock import FileLock
+
+from clew.agent.agent import Agent
+from clew.agent.interfaces.http.callers import Caller
+from clew.agent.interfaces.http.events import EventStream, streamed
+from clew.graph_store.errors import UserError
+from clew.graph_store.profile import digest
+from clew.graph_store.progress import Progress
+
+router = APIRouter(tags=["loading"])
+_LONGEST_NAME = 200
+_Event = dict[str, object]
+
+
+@router.post("/load", response_class=EventStream, status_code=200)
+async def load(
+    files: Annotated[list[UploadFile], File()],
+    caller: Caller,
+    allow_shared: Annotated[
+        bool, Form(description="Load beside nodes that Clew did not write.")
+    ] = False,
+) -> EventStream:
+    """Add graph files or documents. Events of the `kind` progress come first, then the report."""
+    if allow_shared and not caller.is_operator:
+        raise HTTPException(403, "Only the operator may load beside other nodes.")
+    return await streamed(_events(partial(_load, files, caller.agent, allow_shared)))
+
+
+async def _events(work: Callable[[Progress], _Event]) -> AsyncIterator[_Event]:
+    queue: asyncio.Queue[_Event | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        event = {"kind": "progress", "stage": stage, "done": done, "total": total}
+        loop.call_soon_threadsafe(queue.put_nowait, event)
+
+    task = asyncio.create_task(asyncio.to_thread(work, progress))
+    task.add_done_callback(lambda _: queue.put_nowait(None))
+    while event := await queue.get():
+        yield event
+    yield task.result()
+
+
+def _load(
+    files: Sequence[UploadFile], agent: Agent, allow_shared: bool, progress: Progress
+) -> _Event:
+    """A document is known by its path, so the same name is always saved in the same place."""
+    names = [_plain(each.filename or "") for each in files]
+    if len({name.casefold() for name in names}) < len(names):
+        raise UserError("Two of the files have the same name.")
+    folder = agent.settings.home / "uploads" / digest(agent.settings.space)
+    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with FileLock(f"{folder}.lock"), Agent(progress=progress, **dict(agent.settings)) as loader:
+        folder.mkdir(exist_ok=True)
+        try:
+            for name, upload in zip(names, files, strict=True):
+                with (folder / name).open("wb") as saved:
+                    shutil.copyfileobj(upload.file, saved)
+            report = loader.load(*(folder / name for name in names), allow_shared=allow_shared)
+        except UserError as error:
+            raise UserError(_without(folder, str(error))) from error
+        finally:
+            shutil.rmtree(folder)
+    return {
+        "kind": "report",
+        "changed": report.changed,
+        "nodes": report.nodes,
+        "relationships": report.relationships,
+        "passages": report.documents and report.documents.passages,
+        "warnings": [_without(folder, warning) for warning in report.warnings],
+        "skipped": [_without(folder, each.reason) for each in report.skipped],
+    }
+
+
+def _plain(given: str) -> str:
+    """The file's own name, with nothing that could lead out of the folder."""
+    name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", re.split(r"[/\\]", given)[-1]).strip(". ")
+    if not name or not name.isprintable() or len(name.encode()) > _LONGEST_NAME:
+        raise UserError(f"Each file needs a name of 1 to {_LONGEST_NAME} bytes.")
+    return name
+
+
+def _without(folder: Path, text: str) -> str:
+    for each in (folder.resolve(), folder):
+        text = text.replace(str(each / "_")[:-1], "")
+    return text
