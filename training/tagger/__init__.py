@@ -1,0 +1,1 @@
+"""Makes the model in `agent/language/syntax/model/`."""
