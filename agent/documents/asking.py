@@ -48,6 +48,10 @@ class Asked:
         """The share that a passage adds. A long one holds more terms by chance."""
         return self.share(passage.held - already) / (0.85 + 0.15 * passage.length / _USUAL_LENGTH)
 
+    def fit(self, cosine: float, held: float) -> float:
+        """From 0 to 1, on one scale for passages and turns. `held` counts its terms."""
+        return min(1.0, (held / max(1, len(self.words)) + max(cosine, 0.0)) / 2)
+
     def without(self, held: frozenset[str]) -> str:
         """What is left to ask once these terms have been found."""
         words = self.text.split()

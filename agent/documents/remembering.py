@@ -1,5 +1,6 @@
 """A user's own past messages: making them searchable, and finding them."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -14,6 +15,7 @@ _CLOSE = 0.35
 """The cosine from which a turn that shares no word with the question is still found."""
 _QUESTION = 0.3
 """What a user once asked is a poorer source than what they stated."""
+_ASKS = re.compile(r"^\W*(?:who|what|which|where|how|why)\b|[?\uff1f]\W*$", re.IGNORECASE)
 
 
 def record(
@@ -37,9 +39,8 @@ def recall(said: Said, asked: Asked, embedder: str, limit: int) -> list[Hit]:
     hits = []
     for turn in found:
         if turn.held or turn.cosine >= _CLOSE:
-            share = turn.held / max(1, len(asked.words))
-            score = (share * (1 + turn.words / best) / 2 + max(turn.cosine, 0.0)) / 2
-            score *= _QUESTION if turn.text.rstrip().endswith(("?", "\uff1f")) else 1.0
+            score = asked.fit(turn.cosine, turn.held * (1 + turn.words / best) / 2)
+            score *= _QUESTION if is_question(turn.text) else 1.0
             hit = Hit(
                 turn.key,
                 turn.id,
@@ -48,8 +49,12 @@ def recall(said: Said, asked: Asked, embedder: str, limit: int) -> list[Hit]:
                 kind="turn",
                 speaker=said.user,
                 at=datetime.fromisoformat(turn.at),
-                score=round(min(score, 1.0), 4),
+                score=round(score, 4),
             )
             hits.append((hit, turn.seconds))
     hits.sort(key=lambda each: (-each[0].score, -each[1], each[0].id))
     return [hit for hit, _ in hits[:limit]]
+
+
+def is_question(text: str) -> bool:
+    return bool(_ASKS.search(text))

@@ -7,7 +7,7 @@ from clew.agent.documents.asking import Asked
 from clew.agent.documents.findings import Findings, Hit, Mode
 from clew.agent.documents.hits import fetch, label
 from clew.agent.documents.hopping import Ranked, rank
-from clew.agent.documents.remembering import recall
+from clew.agent.documents.remembering import is_question, recall
 from clew.agent.documents.terms import asked_terms
 from clew.agent.documents.vectors import vector_of
 from clew.agent.models.embedding import Embedder
@@ -18,6 +18,8 @@ from clew.graph_store.space import Space
 
 STAGE = "retrieve"
 _TURNS_AMONG_PASSAGES = 3
+_AHEAD_OF_QUESTIONS = 5
+"""So many passages come before anything that the user merely asked."""
 _NAMED_IN_TRACE = 3
 
 
@@ -33,6 +35,11 @@ def search(
     passages = _passages(space, embedder, asked, limit, mode) if space.passages else Findings()
     most = max(limit - len(passages.hits), _TURNS_AMONG_PASSAGES)
     turns = recall(said, asked, embedder.name, most)
+    if passages.hits:
+        ceiling = passages.hits[:_AHEAD_OF_QUESTIONS][-1].score
+        turns = [
+            replace(t, score=min(t.score, ceiling)) if is_question(t.text) else t for t in turns
+        ]
     steps = [*passages.steps]
     if turns:
         steps.append(_step("What did the user say before?", "search the past turns", turns))
@@ -64,7 +71,7 @@ def _passages(space: Space, embedder: Embedder, asked: Asked, limit: int, mode: 
     ranked = sorted(ranked, key=lambda each: -each.score)[:limit]
     stored = fetch(space, {r.key for r in ranked} | {r.via.key for r in ranked if r.via})
     hits = {
-        each.key: replace(stored[each.key], score=round(min(each.score, 1.0), 4), via=each.via)
+        each.key: replace(stored[each.key], score=round(each.score, 4), via=each.via)
         for each in ranked
         if each.key in stored
     }

@@ -10,6 +10,11 @@ RETURN collect([word, holders, best]) AS words
 
 // name: nearest
 CALL () {
+  UNWIND $entities AS key
+  MATCH (e:ClewEntity {key: key})
+  RETURN collect(e) AS named
+}
+CALL (named) {
   UNWIND $queries AS query
   CALL db.index.fulltext.queryNodes($terms_index, query, {limit: $limit}) YIELD node, score
   RETURN node AS p, score AS words
@@ -18,73 +23,69 @@ CALL () {
   CALL db.index.vector.queryNodes($vector_index, $limit, vector) YIELD node
   RETURN node AS p, 0.0 AS words
   UNION ALL
-  UNWIND $entities AS key
-  MATCH (e:ClewEntity {key: key})
-  CALL (e) { MATCH (e)<-[r:CLEW_ABOUT]-(p) RETURN p ORDER BY r.weight DESC, p.key LIMIT 5 }
+  UNWIND named AS e
+  CALL (e) { MATCH (e)<-[r:CLEW_ABOUT]-(p) RETURN p ORDER BY r.weight DESC, p.key LIMIT $about }
   RETURN p, 0.0 AS words
   UNION ALL
   UNWIND $keys AS key
   MATCH (p:ClewPassage {key: key})
   RETURN p, 0.0 AS words
 }
-WITH p, max(words) AS words, p.terms AS terms
+WITH named, p, max(words) AS words
+WITH named, p, words, p.terms AS terms
 RETURN collect([p.key, vector.similarity.cosine(p.vector, $vector),
   [term IN $terms WHERE terms CONTAINS term], p.length,
-  [(p)-[r:CLEW_ABOUT]->(e) WHERE e.key IN $entities | [e.key, r.weight]],
-  words, p.kind, p.context, p.text, p.previous, p.next]) AS found
+  [(p)-[r]->(e) WHERE e IN named | [e.key, type(r) = 'CLEW_ABOUT', r.weight]],
+  words, p.kind, p.context, CASE p.kind WHEN 'chat' THEN p.text ELSE '' END, p.previous, p.next,
+  p.at, p.document + coalesce(p.conversation, '') + coalesce(left(p.at, 10), '')]) AS found
 
 // name: onward
 // From each start: along its entities, to its neighbours in the file, and by its sub-question.
 // A hub leads only to the passages that are about it, or that the sub-question finds.
-UNWIND range(0, size($starts) - 1) AS number
-WITH number, $starts[number] AS start
+UNWIND $starts AS start
 MATCH (s:ClewPassage {key: start.key})
-WITH number, start, s, [(s)-->(e:ClewEntity) | e] AS entities
-CALL (start, s, entities) {
-  CALL (start, s, entities) {
+WITH start, s, [s.previous, s.next] AS beside,
+  [(s)-->(e:ClewEntity) WHERE COUNT { (e)<--() } > 1 AND NOT e.key IN $named | e] AS entities
+CALL (start, s, beside, entities) {
+  CALL (start, s, beside, entities) {
     UNWIND entities AS e
-    CALL (e) { MATCH (e)<-[r:CLEW_ABOUT]-(p) RETURN r, p ORDER BY r.weight DESC LIMIT $hub }
-    RETURN p, r
-    UNION ALL
+    CALL (e) { MATCH (e)<-[r:CLEW_ABOUT]-(p) RETURN p ORDER BY r.weight DESC, p.key LIMIT $about }
+    RETURN p
+    UNION
     UNWIND entities AS e
-    WITH e WHERE COUNT { (e)<--() } <= $hub
-    MATCH (e)<-[r:CLEW_MENTIONS|CLEW_STATES]-(p)
-    RETURN p, r
-    UNION ALL
-    CALL (start, s) {
-      UNWIND start.queries AS query
-      CALL db.index.fulltext.queryNodes($terms_index, query, {limit: $limit}) YIELD node
-      RETURN node AS p
-      UNION
-      CALL db.index.vector.queryNodes($vector_index, $limit, start.vector) YIELD node
-      RETURN node AS p
-      UNION
-      UNWIND [s.previous, s.next] + $keys AS key
-      MATCH (p:ClewPassage {key: key})
-      RETURN p
-    }
-    OPTIONAL MATCH (p)-[r]->(e) WHERE e IN entities
-    RETURN p, r
+    WITH e, COUNT { (e)<--() } AS degree WHERE degree <= $hub
+    MATCH (s)-[a]->(e)<-[b]-(p)
+    WITH p, sum(a.weight * b.weight / degree) AS bond ORDER BY bond DESC, p.key LIMIT $shared
+    RETURN p
+    UNION
+    UNWIND start.queries AS query
+    CALL db.index.fulltext.queryNodes($terms_index, query, {limit: $limit}) YIELD node
+    RETURN node AS p
+    UNION
+    CALL db.index.vector.queryNodes($vector_index, $limit, start.vector) YIELD node
+    RETURN node AS p
+    UNION
+    UNWIND beside + $keys AS key
+    MATCH (p:ClewPassage {key: key})
+    RETURN p
   }
-  WITH p, collect(DISTINCT r) AS links WHERE p <> s AND p.kind <> 'chat'
-  WITH p, links, p.terms AS terms, p.vector AS vector
-  RETURN collect([p.key, vector.similarity.cosine(vector, $vector),
+  WITH p WHERE p <> s AND p.kind <> 'chat'
+  WITH p, p.key AS key, p.terms AS terms, p.vector AS vector
+  RETURN collect([key, vector.similarity.cosine(vector, start.vector),
     [term IN $terms WHERE terms CONTAINS term], p.length,
-    vector.similarity.cosine(vector, start.vector), p.key IN [s.previous, s.next],
-    [r IN links | [endNode(r).key, type(r) = 'CLEW_ABOUT', r.weight]]]) AS found
+    vector.similarity.cosine(vector, s.vector), key IN beside,
+    [(p)-[r]->(e) WHERE e IN entities | [e.key, type(r) = 'CLEW_ABOUT', r.weight]]]) AS found
 }
-RETURN number, s.text AS text, found,
-  [(s)-[r]->(e:ClewEntity) |
-    [e.key, e.name, COUNT { (e)<--() }, type(r) = 'CLEW_ABOUT', r.weight]] AS entities
-ORDER BY number
+RETURN start.key AS start, found,
+  [(s)-[r]->(e) WHERE e IN entities | [e.key, e.name, COUNT { (e)<--() }, r.weight]] AS entities
 
 // name: passages
 UNWIND $keys AS key
 MATCH (p:ClewPassage {key: key}) WHERE p.space = $space
 RETURN collect(p {.key, .id, .text, .title, .document, .kind, .page, .lines, .speaker, .at, .facts,
-  .context,
-  nodes: [(p)-[r]->(e:ClewEntity) WHERE r.weight > 0.5 AND e.nodes IS NOT NULL | e.nodes]})
-  AS passages
+  .context, nodes: CASE WHEN $linked
+    THEN [(p)-[r]->(e:ClewEntity) WHERE r.weight > 0.5 AND e.nodes IS NOT NULL | e.nodes]
+    ELSE [] END}) AS passages
 
 // name: code_links
 // What each passage of code uses, and with `$backward` what uses it.

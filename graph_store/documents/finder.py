@@ -16,6 +16,9 @@ _COUNTED = 200
 _SATURATION = 0.8
 """About the share of a common word's weight that BM25 gives its best passage."""
 _BY_SUB_QUESTION = 8
+_BY_SHARING = 30
+_ABOUT_ONE = 6
+"""Of the passages that are about one entity, so many are read."""
 
 
 @dataclass(frozen=True)
@@ -33,24 +36,29 @@ class Candidate:
     held: frozenset[str]
     """The terms of the question that it holds."""
     length: int
+    names: Mapping[str, float] = field(default_factory=dict)
+    """The entities of the question that it names, with the weight of each."""
     about: Mapping[str, float] = field(default_factory=dict)
-    """The entities of the question that it is about, with the weight of each."""
+    """Those of them that it is about."""
     words: float = 0.0
     """Its BM25 score, if the full-text index found it."""
     kind: str = ""
     context: str = ""
     text: str = ""
+    """Only of a turn in a chat."""
     previous: str | None = None
     next: str | None = None
+    at: str | None = None
+    sitting: str = ""
+    """The same for the turns of one conversation on one day."""
 
 
 class Link(NamedTuple):
     """An entity that two passages share."""
 
-    folded: str
+    key: str
     name: str
     degree: int
-    from_about: bool
     from_weight: float
     to_about: bool
     to_weight: float
@@ -58,8 +66,9 @@ class Link(NamedTuple):
 
 class Neighbour(NamedTuple):
     passage: Candidate
-    cosine: float
-    """With the sub-question."""
+    """Its cosine is with the sub-question."""
+    likeness: float
+    """Its cosine with the start."""
     adjacent: bool
     links: list[Link]
 
@@ -81,6 +90,7 @@ class CodeLink(NamedTuple):
 class Finder:
     def __init__(self, space: Space) -> None:
         self._space = space
+        self.passages_held = space.passages
         self._prefix = key_prefix(space.name)
         self._indexes = {
             "terms_index": terms_index(space.name),
@@ -110,33 +120,36 @@ class Finder:
             entities=[self._prefix + folded for folded in entities],
             keys=list(keys),
             limit=max(limit, 1),
+            about=_ABOUT_ONE,
         )
-        return sorted(
-            (
-                Candidate(*measured(*each[:4]), self._unprefixed(each[4]), *each[5:])
-                for each in row["found"]
-            ),
-            key=lambda candidate: candidate.key,
-        )
+        return sorted(map(self._candidate, row["found"]), key=lambda candidate: candidate.key)
 
     def onward(
-        self, probe: Probe, starts: Sequence[tuple[str, Probe]], keys: Sequence[str]
-    ) -> list[tuple[str, list[Neighbour]]]:
-        """For each passage and its sub-question: its text, and where it leads, `keys` included."""
+        self, probe: Probe, starts: Mapping[str, Probe], keys: Sequence[str], named: Iterable[str]
+    ) -> dict[str, list[Neighbour]]:
+        """Where each passage leads with its sub-question, `keys` included.
+
+        The entities in `named` lead nowhere: the question has them already.
+        """
         rows = self._read(
             "onward",
-            **_measures(probe),
+            terms=_measures(probe)["terms"],
             starts=[
-                {"key": k, "queries": _queries(sub), "vector": sub.vector} for k, sub in starts
+                {"key": key, "queries": _queries(sub), "vector": sub.vector}
+                for key, sub in starts.items()
             ],
             keys=keys,
+            named=[self._prefix + folded for folded in named],
             hub=HUB,
+            about=_ABOUT_ONE,
+            shared=_BY_SHARING,
             limit=_BY_SUB_QUESTION,
         )
-        found: list[tuple[str, list[Neighbour]]] = [("", [])] * len(starts)
+        found = {}
         for row in rows:
-            ends = {key: (key.removeprefix(self._prefix), *rest) for key, *rest in row["entities"]}
-            found[row["number"]] = row["text"], [_neighbour(each, ends) for each in row["found"]]
+            ends = {entity[0]: entity for entity in sorted(row["entities"])}
+            near = sorted(row["found"], key=lambda each: each[0])
+            found[row["start"]] = [_neighbour(each, ends) for each in near]
         return found
 
     def code_links(self, keys: Iterable[str]) -> list[CodeLink]:
@@ -144,17 +157,21 @@ class Finder:
         return sorted(CodeLink(*row) for row in rows)
 
     def passages(self, keys: Iterable[str]) -> list[dict[str, Any]]:
-        return list(self._read("passages", keys=list(keys), space=self._space.name)[0]["passages"])
+        scope = {"space": self._space.name, "linked": bool(self._space.edition)}
+        return list(self._read("passages", keys=list(keys), **scope)[0]["passages"])
 
-    def _unprefixed(self, pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
-        return {key.removeprefix(self._prefix): weight for key, weight in pairs}
+    def _candidate(self, row: list[Any]) -> Candidate:
+        named = [(key.removeprefix(self._prefix), *rest) for key, *rest in row[4]]
+        names = {name: weight for name, _, weight in named}
+        about = {name: weight for name, is_about, weight in named if is_about}
+        return Candidate(*_measured(*row[:4]), names, about, *row[5:])
 
     def _read(self, name: str, **params: Any) -> list[dict[str, Any]]:
         query = statement(f"documents_search.{name}")
         return self._space.records.read(query, {**self._indexes, **params})
 
 
-def measured(
+def _measured(
     key: str, similarity: float | None, held: Iterable[str], length: int
 ) -> tuple[str, float, frozenset[str], int]:
     return key, cosine(similarity), frozenset(map(str.strip, held)), length
@@ -165,9 +182,9 @@ def cosine(similarity: float | None) -> float:
     return 0.0 if similarity is None else 2 * similarity - 1
 
 
-def _neighbour(row: list[Any], ends: Mapping[str, tuple[Any, ...]]) -> Neighbour:
+def _neighbour(row: list[Any], ends: Mapping[str, list[Any]]) -> Neighbour:
     links = sorted(Link._make((*ends[key], *rest)) for key, *rest in row[6] if key in ends)
-    return Neighbour(Candidate(*measured(*row[:4])), cosine(row[4]), bool(row[5]), links)
+    return Neighbour(Candidate(*_measured(*row[:4])), cosine(row[4]), bool(row[5]), links)
 
 
 def _measures(probe: Probe) -> dict[str, Any]:

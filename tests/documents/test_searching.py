@@ -1,0 +1,181 @@
+"""Finding passages and turns."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clew.agent.documents.library import Library
+from clew.agent.models.embedding import local_embedder
+from clew.cypher.statements import statement
+from clew.graph_store.documents.said import RECENT, Said
+from clew.graph_store.sources import Document, Part
+from support.shelves import WordEmbedder, articles, document
+
+MAY_8 = datetime(2023, 5, 8, 14, tzinfo=UTC)
+JUNE_2 = datetime(2023, 6, 2, 9, tzinfo=UTC)
+CHAT = [
+    ("Rosa", MAY_8, "I went to the dentist yesterday."),
+    ("Imran", MAY_8, "Ouch. What did you name the new puppy?"),
+    ("Rosa", MAY_8, "Biscuit, in the end."),
+    ("Imran", MAY_8, "I took up the cello."),
+    ("Rosa", JUNE_2, "I went to the library yesterday."),
+    ("Imran", JUNE_2, "The weather has turned."),
+    ("Rosa", JUNE_2, "I took up the drums."),
+]
+FOREIGN = {
+    "Zoe Marchetti": "Zoë Marchétti fährt nach Łódź.",
+    "北京的图书馆": "北京的国家图书馆收藏了很多古籍。",
+    "タワー": "東京タワーは赤い電波塔です。",
+    "กรุงเทพ": "เมืองหลวงคือกรุงเทพมหานคร",
+    "москва": "Москва стоит на реке.",
+}
+
+
+@pytest.fixture(scope="module", params=["titled", "untitled"])
+def films(request, new_library):
+    library = new_library(local_embedder())
+    library.load([articles(request.param == "titled")])
+    return library
+
+
+@pytest.fixture(scope="module")
+def mixed(new_library):
+    library = new_library(local_embedder())
+    turns = (
+        Part(text, f"t{n}", conversation=str(at), speaker=who, at=at)
+        for n, (who, at, text) in enumerate(CHAT)
+    )
+    log = Document("/shelf/log.jsonl", "log.jsonl", "chat", tuple(turns))
+    library.load([log, *(document(f"{n}.txt", text) for n, text in enumerate(FOREIGN.values()))])
+    return library
+
+
+def ids(library, text, limit=10, **options):
+    return [hit.id for hit in library.search(text, limit, **options).hits]
+
+
+def test_a_hop_finds_what_the_question_does_not_name(films):
+    question = "Where was the director of The Salt Orchard born?"
+    found = films.search(question)
+    first, second = found.hits[:2]
+    assert (first.id, second.id) == ("The Salt Orchard", "Ilse Varnhagen")
+    assert (second.via.key, second.via.entity) == (first.key, "Ilse Varnhagen")
+    assert any(step.action.startswith("follow Ilse Varnhagen") for step in found.steps)
+    for mode in ("text", "vector"):
+        assert "Ilse Varnhagen" not in ids(films, question, 2, mode=mode)
+
+
+def test_a_comparison_hops_from_both_sides(films):
+    question = "Which film has the older director, Glass Harbour or The Salt Orchard?"
+    wanted = {"Glass Harbour", "The Salt Orchard", "Ilse Varnhagen", "Pieter Okonkwo"}
+    assert set(ids(films, question, 4)) == wanted
+
+
+@pytest.mark.parametrize("asked", FOREIGN)
+def test_accents_and_scripts_without_spaces(mixed, asked):
+    for mode in ("text", "graph"):
+        assert mixed.search(asked, mode=mode).hits[0].text == FOREIGN[asked]
+
+
+def test_any_text_is_only_text(mixed):
+    pieces = ["AND", "OR", "NOT", "terms:", "cello", *'+-&|!(){}[]^"~*?:\\/ \u0130\u0e31\u3099']
+
+    @settings(max_examples=15)
+    @given(st.lists(st.sampled_from(pieces) | st.text(max_size=4)).map("".join))
+    def check(text):
+        scores = [hit.score for hit in mixed.search(text, 5).hits]
+        assert scores == sorted(scores, reverse=True)[:5]
+        assert all(0 <= score <= 1 for score in scores)
+
+    check()
+    assert ids(mixed, "cello " + " ".join(f"w{n}" for n in range(3000)), mode="text") == ["t3"]
+
+
+def test_a_chat_is_searched_by_speaker_and_by_the_day_that_was_meant(mixed):
+    assert ids(mixed, "What did Rosa take up?")[0] == "t6"
+    assert ids(mixed, "What did Imran take up?")[0] == "t3"
+    assert ids(mixed, "Where did Rosa go on 1 June 2023?")[0] == "t4"
+    hit = mixed.search("Where did Rosa go on 7 May 2023?").hits[0]
+    assert (hit.id, hit.speaker, hit.at, hit.kind) == ("t0", "Rosa", MAY_8, "chat")
+
+
+def test_a_reply_is_found_by_the_question_that_it_answers(mixed):
+    assert "t2" in ids(mixed, "What is the name of Rosa's puppy?", 2)
+
+
+def test_spaces_do_not_see_each_other(films, mixed):
+    assert "The Salt Orchard" in ids(films, "The Salt Orchard")
+    assert "The Salt Orchard" not in ids(mixed, "The Salt Orchard")
+
+
+def test_an_earlier_question_does_not_push_out_its_answer(films):
+    asker, question = Library(films.space, "asker", films.embedder), "Who directed Glass Harbour?"
+    for number in range(6):
+        asker.remember(f"q{number}", "talk", question, MAY_8, embed=False)
+    assert ids(asker, question)[0] == "Glass Harbour"
+    assert sum(hit.kind == "turn" for hit in asker.search(question).hits) <= 3
+
+
+def test_turns_are_found_by_meaning_and_day_and_can_be_forgotten(new_library):
+    library, now = new_library(local_embedder()), datetime.now().astimezone()
+    library.remember("a", "talk", "My bicycle was stolen.", MAY_8, embed=True)
+    library.remember("b", "talk", "I fly to Oslo tomorrow.", now - timedelta(2), embed=True)
+    [hit] = library.search("the bike theft").hits
+    assert (hit.id, hit.speaker, hit.at, hit.document) == ("a", "ada", MAY_8, "talk")
+    assert ids(library, "What happened yesterday?")[0] == "b"
+    assert library.forget_turns(["a", "never"]) == 1
+    assert ids(library, "bicycle") == []
+    assert library.forget_user() == 1
+
+
+def test_no_user_finds_the_turns_of_another(new_library):
+    space, said = new_library().space, {}
+    users = st.sampled_from(["ada", "Ada", "ada ", "", "*", "ada:1"])
+
+    @settings(max_examples=25)
+    @given(users, users, st.booleans())
+    def check(speaker, asker, embed):
+        said[turn := str(len(said))] = speaker
+        Library(space, speaker, WordEmbedder()).remember(turn, "c", "My pin is 7.", MAY_8, embed)
+        found = ids(Library(space, asker, WordEmbedder()), "my pin", 100)
+        assert set(found) == {turn for turn, user in said.items() if user == asker}
+
+    check()
+
+
+def test_turns_embedded_by_another_model_are_explained(library):
+    library.remember("a", "talk", "I keep bees.", MAY_8, embed=True)
+    other = Library(library.space, "ada", WordEmbedder("other", 64))
+    found = other.search("bees")
+    assert [hit.id for hit in found.hits] == ["a"]
+    assert "clew embed" in found.steps[-1].observation
+    assert other.embed_again() == 1
+    assert "clew embed" not in other.search("bees").steps[-1].observation
+
+
+def test_searching_turns_reads_no_more_as_they_pile_up(library):
+    records, [vector] = library.space.records, library.embedder.embed(["bees"]).tolist()
+    params = {
+        "owner": Said(library.space, "ada").record("", [], MAY_8)["owner"],
+        "embedder": "words",
+        "vector": vector,
+        "recent": RECENT,
+        "limit": 10,
+    }
+
+    def work(plan):
+        return plan.get("dbHits", 0) + sum(map(work, plan.get("children", ())))
+
+    def cost(numbers):
+        turns = [library.turn_record(str(n), "c", "bees", MAY_8 + timedelta(n)) for n in numbers]
+        query = "UNWIND $turns AS turn CREATE (s:ClewSaid) SET s = turn, s += $more"
+        records.write(query, {"turns": turns, "more": {"vector": vector, "embedder": "words"}})
+        given = params | {"queries": [turns[0]["terms"]], "terms": [turns[0]["terms"]]}
+        queries = (statement(f"documents_said.{name}") for name in ("search", "embedders"))
+        results = (records._driver.execute_query(f"PROFILE {q}", given) for q in queries)
+        return sum(work(result.summary.profile) for result in results)
+
+    few = cost(range(RECENT))
+    assert cost(range(RECENT, 6 * RECENT)) < 1.2 * few
