@@ -10,10 +10,9 @@ from clew.agent.memory.finding import AskGraph, Found
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.notebook import DEEPEST, YOU, Notebook, cues_for, topic_cue
 from clew.agent.memory.phrasing import recited, to_you
-from clew.agent.memory.propositions import number_in
 from clew.agent.memory.results import Recalled, Recollection
 from clew.agent.memory.solving import Solver
-from clew.agent.memory.verdicts import verdict
+from clew.agent.memory.verdicts import denials, verdict
 from clew.cypher.describe.english import indefinite, listed
 from clew.graph_store.told import Told
 
@@ -59,6 +58,9 @@ def _answers(solver: Solver, question: Clause) -> tuple[list[Found], list[Recall
         is_so, found = verdict(solver, question) or (False, [])
         return found, [Recalled("yes" if is_so else "no", _path(solver, *found))] * bool(found)
     found = [each for each in solver.solve(question) if each.score > _WEAKEST and each.path]
+    if gap.gap == "count" and not found and question.verb == "have" and gap.words:
+        found = denials(solver, question.subjects[0], gap)
+        return found, [Recalled("0", _path(solver, *found))] * bool(found)
     if gap.gap == "count" and found:
         return found, [Recalled(str(_count(found)), _path(solver, *found))]
     names = {_name(solver, each, question): each for each in reversed(found)}
@@ -91,7 +93,7 @@ def _count(found: Sequence[Found]) -> int:
     total = 0
     for topic in {each.path[-1].topic for each in found}:
         things = [each.thing for each in found if each.path[-1].topic == topic]
-        amounts = [n for t in things if not t.named and (n := number_in(Phrase(t.name)))]
+        amounts = [n for t in things if not t.named and (n := meanings.number(t.name))]
         total += max(amounts[0] if amounts else 0, len(things) - len(amounts))
     return total
 
@@ -99,9 +101,8 @@ def _count(found: Sequence[Found]) -> int:
 def _referents(solver: Solver, question: Clause, found: Sequence[Found]) -> Iterator[Referent]:
     gap = question.gap
     for each in found[:50] if gap and gap.gap not in ("count", "when") else ():
-        referent = pointing.referent_of(each.thing, gap.gap == "who" if gap else None)
-        names = solver.notebook.names(each.thing)
-        yield replace(referent, role="answer", text=names[0] if names else referent.text)
+        person = {"who": True, "where": False}.get(gap.gap if gap else "")
+        yield replace(pointing.referent_of(each.thing, solver.notebook, person), role="answer")
     for role, phrase in (*(("subject", each) for each in question.subjects), *question.parts):
         if (
             phrase.gap

@@ -5,21 +5,43 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from clew.agent.memory import fitting, meanings, timing, topics
+from clew.agent.memory import fitting, meanings, taxonomy, timing, topics
 from clew.agent.memory.frames import Clause, Phrase
-from clew.agent.memory.notebook import YOU, Notebook, bare, spelling
+from clew.agent.memory.notebook import YOU, Notebook, bare, cues_for, spelling
 from clew.agent.memory.propositions import KIND, VALUE
 from clew.graph_store.told import Thing, Told
 
 AskGraph = Callable[[str], Sequence[str]]
 NOW = Clause()
-_USING = (
+USING = (
     *("go", "attend", "use", "ride", "drive", "play", "wear", "take", "bank", "shop", "buy", "get"),
     *("study", "work", "live", "stay", "support", "run", "manage", "join", "rent", "sit", "see"),
+    *("speak", "be", "move", "graduate"),
 )
 """Verbs that make something one's own: "my gym" is the one that I go to."""
+_KINSHIP = {
+    "grandmother": ["parent mother"],
+    "grandfather": ["parent father"],
+    "grandparent": ["parent parent"],
+    "grandchild": ["child child"],
+    "grandson": ["child son"],
+    "granddaughter": ["child daughter"],
+    "aunt": ["parent sister"],
+    "uncle": ["parent brother"],
+    "niece": ["sibling daughter"],
+    "nephew": ["sibling son"],
+    "cousin": ["aunt child", "uncle child"],
+    "mother-in-law": ["spouse mother"],
+    "father-in-law": ["spouse father"],
+    "brother-in-law": ["spouse brother", "sibling husband"],
+    "sister-in-law": ["spouse sister", "sibling wife"],
+    "son-in-law": ["child husband"],
+    "daughter-in-law": ["child wife"],
+}
 _CLOSE = 0.06
 """A fit this far below the best is not taken."""
+_ENCLOSURES = 3
+"""How many told steps lead from a room to its building, its town and its country."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +50,13 @@ class Found:
     path: tuple[Told, ...] = ()
     score: float = 1.0
 
-    def then(self, fact: Told, thing: Thing, score: float = 1.0) -> "Found":
-        return Found(thing, (*self.path, fact), self.score * score)
+    def then(self, fact: Told, thing: Thing | None = None, score: float = 1.0) -> "Found":
+        """By default, to the fact's value."""
+        return Found(thing or fact.parts[1].thing, (*self.path, fact), self.score * score)
+
+
+def noun(*words: str) -> Phrase:
+    return Phrase(" ".join(words), words=words)
 
 
 class Finder(ABC):
@@ -45,26 +72,14 @@ class Finder(ABC):
     def things(self, phrase: Phrase) -> list[Found]:
         """What a phrase means now, with all that is told of it read into the notebook."""
         if id(phrase) not in self._known:
-            found = self.things_at(phrase, NOW)
-            self.notebook.read_about(each.thing for each in found)
-            self._known[id(phrase)] = phrase, found
+            self._known[id(phrase)] = phrase, self.things_at(phrase, NOW)
         return self._known[id(phrase)][1]
 
     def things_at(self, phrase: Phrase, clause: Clause) -> list[Found]:
-        if phrase.thing or phrase.pronoun:
-            known = phrase.thing or (YOU if phrase.pronoun == "i" else None)
-            return [Found(known)] if known else []
-        if phrase.clause and phrase.clause.gap and not phrase.name and not phrase.owner:
-            return self.solve(phrase.clause) or self._from_graph(phrase)
-        if not phrase.owner:
-            return self._called(phrase.name) if phrase.name else self._described(phrase, clause)
-        found = self.related(self.things(phrase.owner), phrase, clause)
-        if phrase.name:
-            named = [each for each in found if self.is_called(each.thing, phrase.name)]
-            return named or [Found(bare(phrase.name))]
-        if not found and phrase.owner.pronoun == "i":
-            return [each for each in self._alike(phrase) if not self._owner_of(each.thing)]
-        return found or self._from_graph(phrase)
+        """What it means at the time of a clause."""
+        found = self._meant(phrase, clause)
+        self.notebook.read_about(each.thing for each in found)
+        return found
 
     def related(
         self, owners: Sequence[Found], role: Phrase, clause: Clause = NOW, once: bool = True
@@ -72,9 +87,9 @@ class Finder(ABC):
         """Each owner's so-and-so; with `once`, by one fact each."""
         found: list[Found] = []
         for owner in owners if role.words else ():
-            for steps in (self._by_noun, self._by_verb):
+            for steps in (self._by_noun, self._by_verb, self._by_kinship):
                 taken = [each for each in steps(owner, role.words) if not each.path[-1].negated]
-                if chosen := self.in_time(best(taken, across_time=True), clause, role):
+                if chosen := best(self.in_time(taken, clause, role)):
                     found += chosen
                     break
         return distinct(found) if once else found
@@ -82,72 +97,113 @@ class Finder(ABC):
     def in_time(self, found: Sequence[Found], clause: Clause, *about: Phrase) -> list[Found]:
         past = any("past" in phrase.marks for phrase in about)
         facts = timing.wanted([each.path[-1] for each in found], clause, self.now, past)
-        return [each for each in found if each.path[-1] in facts]
+        ids = {fact.id for fact in facts}
+        return [each for each in found if each.path[-1].id in ids]
+
+    def of_kind(self, found: Sequence[Found], gap: Phrase) -> list[Found]:
+        """Those of the kind that is asked for; for a place, the one around it that is."""
+        if not gap.words or gap.gap in ("when", "long"):
+            return list(found)
+        if gap.owner:  # "which of my sisters"
+            among = self.things_at(replace(gap, gap=""), NOW)
+            return [f for f in found if any(self.notebook.same(f.thing, a.thing) for a in among)]
+        if taxonomy.is_a(gap.noun, "location", "building", senses=2):
+            found = [self._enclosing(each, gap) for each in found]
+        fits = [(each.thing, self.kind_fit(gap.words, each.thing)) for each in found]
+        sure = [thing for thing, fit in fits if fit == 1 and meanings.is_being(gap.noun)]
+        kept = sure or fitting.best_fitting(gap.words, fits)
+        return [each for each in found if each.thing in kept]
+
+    def kind_fit(self, words: Sequence[str], thing: Thing) -> float:
+        kinds = [fact.parts[1].thing.noun for fact in self.said_of(thing, KIND, "job")]
+        kinds += [f.relation.split()[-1] for f in self.links_to(thing)]
+        return fitting.kind_fit(words, thing, kinds)
 
     def is_called(self, thing: Thing, name: str) -> bool:
         said = set(spelling(name).split())
         return any(said <= set(spelling(each).split()) for each in self.notebook.names(thing))
 
-    def said_of(self, thing: Thing, *wanted: str) -> list[Told]:
-        """The standing facts of these topics that have it as their subject."""
-        facts = (f for f in self.notebook if f.topic in wanted and f.current and not f.negated)
+    def facts_of(self, thing: Thing) -> list[Told]:
+        """Those that have it as their subject, denials aside."""
+        facts = (fact for fact in self.notebook if not fact.negated and fact.confidence)
         return [fact for fact in facts if self.notebook.same(fact.parts[0].thing, thing)]
 
-    def kind_fit(self, words: Sequence[str], thing: Thing) -> float:
-        kinds = [fact.parts[1].thing.noun for fact in self.said_of(thing, KIND, "job")]
-        roles = (role for fact in self.notebook for role in fitting.roles_in(fact))
-        kinds += [r.words[-1] for r in roles if r.words and self.notebook.same(r.value, thing)]
-        return fitting.kind_fit(words, thing, kinds)
+    def said_of(self, thing: Thing, *wanted: str) -> list[Told]:
+        """The standing facts of these topics."""
+        return [f for f in self.facts_of(thing) if f.topic in wanted and f.current and f.parts[1:]]
+
+    def links_to(self, thing: Thing) -> list[Told]:
+        """The standing facts that make it someone's so-and-so."""
+        facts = (f for f in self.notebook if f.nominal and f.current and not f.negated)
+        return [
+            f for f in facts if f.topic != "name" and self.notebook.same(f.parts[1].thing, thing)
+        ]
+
+    def _meant(self, phrase: Phrase, clause: Clause) -> list[Found]:
+        if phrase.thing or phrase.pronoun:
+            known = phrase.thing or (YOU if phrase.pronoun == "i" else None)
+            return [Found(known)] if known else []
+        if phrase.clause and phrase.clause.gap and not phrase.name and not phrase.owner:
+            return self.solve(phrase.clause) or self._from_graph(phrase)
+        if not phrase.owner:
+            return self._called(phrase) if phrase.name else self._described(phrase, clause)
+        found = self.related(self.things(phrase.owner), phrase, clause)
+        if phrase.name:
+            named = [each for each in found if self.is_called(each.thing, phrase.name)]
+            return named or [Found(bare(phrase.name))]
+        if not found and phrase.owner.pronoun == "i":
+            return [each for each in self._alike(phrase) if self._may_be_mine(each.thing)]
+        return found or self._from_graph(phrase)
 
     def _by_noun(self, owner: Found, words: Sequence[str]) -> Iterator[Found]:
         for fact in self.notebook:
             for role in fitting.roles_in(fact):
-                if self.notebook.same(role.owner, owner.thing):
-                    if fit := fitting.role_fit(words, role):
-                        yield owner.then(fact, role.value, fit)
+                is_theirs = self.notebook.same(role.owner, owner.thing)
+                if is_theirs and (fit := fitting.role_fit(words, role)):
+                    yield owner.then(fact, role.value, fit)
 
     def _by_verb(self, owner: Found, words: Sequence[str]) -> Iterator[Found]:
         wording, _ = topics.of_noun(words)
-        noun, asked = words[-1], fitting.modifiers(words)
+        asked, same = fitting.modifiers(words), self.notebook.same
         for fact in self.notebook:
-            subject, *others = (part.thing for part in fact.parts)
-            verb, said = fact.relation.split()[0], meanings.stems(fact.quote.split())
-            if "favourit" in asked and fact.topic == "like":
-                if self.notebook.same(subject, owner.thing) and fitting.resembles(words, others[0]):
-                    yield owner.then(fact, others[0], 0.75)
-            elif fact.nominal or not asked <= said:
+            subject, *others = (part.thing for part in fact.parts if part.role != "when")
+            verb = fact.relation.split()[0]
+            liked = fact.topic == "like" and asked >= fitting.FAVOURITE
+            if fact.nominal or not (liked or asked <= meanings.stems(fact.quote.split())):
                 continue
-            elif any(self.notebook.same(other, owner.thing) for other in others):
-                converse = wording and wording.swapped and wording.topic == fact.topic
-                if converse or meanings.does(noun, verb):
+            if any(same(other, owner.thing) for other in others):
+                is_converse = wording and wording.swapped and wording.topic == fact.topic
+                if is_converse or meanings.does(words[-1], verb):
                     yield owner.then(fact, subject, 0.9)
-            elif not self.notebook.same(subject, owner.thing):
-                continue
-            elif noun == "hobby" and (fact.topic == "like" or verb in ("play", "collect", "do")):
-                is_pastime = fact.topic != "like" or fitting.is_pastime(others[0])
-                yield from (owner.then(fact, o, 0.8) for o in others[:1] if is_pastime)
-            elif verb in _USING or fact.topic in (KIND, VALUE):
-                fits = (other for other in others if fitting.resembles(words, other))
-                yield from (owner.then(fact, other, 0.85) for other in fits)
+            elif same(subject, owner.thing):
+                own = (each for each in others if _is_own(words, each, fact, liked))
+                yield from (owner.then(fact, each, 0.75 if liked else 0.85) for each in own)
 
-    def _called(self, name: str) -> list[Found]:
-        things, names = self.notebook.things(), self.notebook.names
+    def _by_kinship(self, owner: Found, words: Sequence[str]) -> Iterator[Found]:
+        wording, before = topics.of_noun(words)
+        for chain in () if before else _KINSHIP.get(wording.topic if wording else words[-1], ()):
+            first, second = map(noun, chain.split())
+            self.notebook.read(cues_for([first, second]))
+            between = self.related([owner], first)
+            self.notebook.read_about(each.thing for each in between)
+            yield from scaled(self.related(between, second), 0.95)
+
+    def _called(self, phrase: Phrase) -> list[Found]:
+        name, things, names = phrase.name, self.notebook.things(), self.notebook.names
         exact = [t for t in things if spelling(name) in map(spelling, [*names(t), t.name])]
-        coded = any(character.isdigit() for character in name)
-        near = [t for t in things if self.is_called(t, name) and (not coded or len(name) > 2)]
+        exact = [each for each in exact if each.noun and each.noun == phrase.noun] or exact
         found = [Found(each, tuple(self.notebook.naming(each))) for each in exact]
-        return found or [Found(each, score=0.9) for each in near] or [Found(bare(name))]
+        near = [Found(each, score=0.9) for each in things if self.is_called(each, name)]
+        return found or near or [Found(bare(name))]
 
     def _described(self, phrase: Phrase, clause: Clause) -> list[Found]:
         """A phrase such as "the boiler", or a name that the tagger took for one."""
-        words = " ".join(phrase.words)
         things, names = self.notebook.things(), self.notebook.names
-        said = (spelling(words), spelling(phrase.text))
-        exact = [t for t in things if any(spelling(n) in said for n in (*names(t), t.name))]
+        said = (spelling(" ".join(phrase.words)), spelling(phrase.text))
+        exact = [Found(t) for t in things if any(spelling(n) in said for n in (*names(t), t.name))]
         if phrase.determiner and phrase.indefinite:
-            return [Found(each) for each in exact]
-        own = self.related([Found(YOU)], phrase, clause)
-        return own + [Found(each) for each in exact] or self._alike(phrase)
+            return exact
+        return self.related([Found(YOU)], phrase, clause) + exact or self._alike(phrase)
 
     def _alike(self, phrase: Phrase) -> list[Found]:
         said = meanings.stems(phrase.words)
@@ -158,8 +214,24 @@ class Finder(ABC):
             if thing.named or meanings.same_noun(thing.noun, phrase.noun)
         ]
 
-    def _owner_of(self, thing: Thing) -> bool:
-        return any(f.nominal and f.parts[1].thing.id == thing.id for f in self.notebook)
+    def _may_be_mine(self, thing: Thing) -> bool:
+        """ "The boiler" can be "my boiler", unless it is someone else's or only spoken of."""
+        facts = [f for f in self.notebook if any(part.thing.id == thing.id for part in f.parts)]
+        is_subject = any(fact.parts[0].thing.id == thing.id for fact in facts)
+        return is_subject and not any(f.nominal and f.parts[1].thing.id == thing.id for f in facts)
+
+    def _enclosing(self, start: Found, gap: Phrase) -> Found:
+        here = start
+        for _ in range(_ENCLOSURES + 1):
+            if self.kind_fit(gap.words, here.thing) == 1:
+                return here
+            self.notebook.read_about([here.thing])
+            beside = [part.thing for part in here.path[-1].parts[2:] if part.role == "in"]
+            if facts := self.said_of(here.thing, "location", "home"):
+                here = here.then(facts[0])
+            elif beside and beside[0] != here.thing:
+                here = replace(here, thing=beside[0])
+        return here if self.kind_fit(gap.words, here.thing) else start
 
     def _from_graph(self, phrase: Phrase) -> list[Found]:
         """The domain graph is asked only about a name, and only if the answer could lead on."""
@@ -171,8 +243,20 @@ class Finder(ABC):
         return [Found(bare(name), score=0.9) for name in self._ask_graph(text)]
 
 
-def best(found: Sequence[Found], across_time: bool = False) -> list[Found]:
-    top = max((each.score for each in found if not across_time or each.path[-1].current), default=0)
+def _is_own(words: Sequence[str], thing: Thing, fact: Told, liked: bool) -> bool:
+    """Whether what someone does with a thing makes it their so-and-so."""
+    verb = fact.relation.split()[0]
+    if words[-1] == "hobby":
+        return verb in ("play", "collect") or (fact.topic == "like" and fitting.is_pastime(thing))
+    if verb == words[-1] and thing.named:  # "I bank with"
+        return True
+    return (liked or verb in USING or fact.topic in (KIND, VALUE)) and fitting.resembles(
+        words, thing
+    )
+
+
+def best(found: Sequence[Found]) -> list[Found]:
+    top = max((each.score for each in found), default=0)
     return [each for each in found if each.score >= top - _CLOSE]
 
 

@@ -8,7 +8,19 @@ from clew.graph_store.told import Thing, Told
 
 UNKNOWN = 0.5
 """The fit of a name of which nothing is known."""
-_VAGUE = ("thing", "one", "stuff", "name", "item", "person", "anything", "something")
+FAVOURITE = meanings.stems(["favourite"])
+_VAGUE = (
+    "field",
+    "area",
+    "thing",
+    "one",
+    "stuff",
+    "name",
+    "item",
+    "person",
+    "anything",
+    "something",
+)
 _ALIKE = 0.42
 
 
@@ -37,30 +49,33 @@ def modifiers(words: Sequence[str]) -> frozenset[str]:
 
 def role_fit(words: Sequence[str], role: Role) -> float:
     """From 0 to 1: whether "my <words>" can be this."""
-    asked, told = modifiers(words), modifiers(role.words)
-    wording, _ = topics.of_noun(words)
-    head = _head_fit(words[-1], wording, role)
-    if not head and asked == told and asked - {"favourit"} and role.words:
+    said, told = meanings.stems(words), meanings.stems(role.words)
+    numbered = told and said - {"number"} <= told and words[-1] == "number" and words[:-1]
+    if told and (said == told or said == told - {"number"} or numbered):
+        return 1.0 if said == told else 0.9  # a licence plate and its number
+    asked, extra = modifiers(words), modifiers(role.words) - said
+    head = _head_fit(words, role)
+    if not head and role.words and asked - FAVOURITE and asked == modifiers(role.words):
         head = 0.75 * (meanings.likeness(words[-1], role.words[-1:]) > 0.5)
-    if not head and role.words and meanings.stems(words) == meanings.stems(role.words):
-        return 1.0
-    if not asked <= told | meanings.stems([*role.words, *role.value.name.split()]):
+    own = told | meanings.stems(role.value.name.split())
+    is_narrower = 0 < head < 1 and not extra and all(word.endswith("al") for word in words[:-1])
+    if "least" in extra or not (asked <= own or is_narrower):  # "a medical condition"
         return 0.0
-    extra = told - meanings.stems(words)
-    return 0.0 if "least" in extra else role.score * head * (0.9 if extra else 1.0)
+    return role.score * head * (0.9 if extra else 1.0)
 
 
-def _head_fit(noun: str, wording: topics.Wording | None, role: Role) -> float:
-    wording = None if wording and wording.swapped else wording
-    if wording and wording.topic in topics.lineage(role.topic):
+def _head_fit(words: Sequence[str], role: Role) -> float:
+    wording, before = topics.of_noun(words)
+    topic = wording.topic if wording and not wording.swapped else ""
+    if topic in topics.lineage(role.topic):
         return 1.0
-    if wording and topics.topic(role.topic):
+    if topic and topics.topic(role.topic):
         is_kin = topics.value_of(role.topic) == "person" and role.topic != "relative"
-        return 0.8 * (is_kin and role.topic in topics.lineage(wording.topic))
-    if not role.words:
+        return 0.8 * (is_kin and role.topic in topics.lineage(topic))
+    if not role.words or len(words) - len(before) > 1 or topic == "phone number":
         return 0.0
-    told = role.words[-1]
-    if not wording and meanings.same_noun(noun, told):
+    noun, told = words[-1], role.words[-1]
+    if not topic and meanings.same_noun(noun, told):
         return 1.0
     if taxonomy.is_a(told, noun) and not (meanings.is_person(noun) and topics.topic(role.topic)):
         return 1.0 if meanings.is_animal(noun) else 0.9
@@ -73,16 +88,20 @@ def kind_fit(words: Sequence[str], thing: Thing, told_kinds: Sequence[str] = ())
     if not words or words[-1] in _VAGUE:
         return 1.0
     kind, name = words[-1], thing.name.lower()
-    own = [each for each in (name, thing.noun, name.split()[-1], *told_kinds) if each]
-    if meanings.stems([kind]) <= meanings.stems([*name.split(), thing.noun, *told_kinds]):
+    own = [each for each in (name, thing.noun, *name.split()[-1:], *told_kinds) if each]
+    if meanings.stems([kind]) <= meanings.stems([name, *own]):
         return 1.0
     if any(taxonomy.is_a(taxonomy.singular(each), kind, senses=4) for each in own):
         return 1.0
-    if taxonomy.is_a(kind, "region") and taxonomy.is_a(name, "region") and thing.named:
+    if thing.named and taxonomy.is_a(kind, "region") and taxonomy.is_a(name, "region"):
         return 0.0  # a city is no answer to "which country?"
-    if thing.named or not taxonomy.is_common_noun(thing.noun):
+    if _is_unknown(thing) or not taxonomy.is_noun(kind):
         return UNKNOWN
     return UNKNOWN * (meanings.likeness(kind, [name]) > _ALIKE - 0.07)
+
+
+def _is_unknown(thing: Thing) -> bool:
+    return thing.named or not taxonomy.is_common_noun(thing.noun)
 
 
 def best_fitting(words: Sequence[str], fits: Sequence[tuple[Thing, float]]) -> list[Thing]:
@@ -90,18 +109,17 @@ def best_fitting(words: Sequence[str], fits: Sequence[tuple[Thing, float]]) -> l
     fitting = [(thing, fit) for thing, fit in fits if fit]
     if len(fitting) < 2 or all(fit == 1 for _, fit in fitting):
         return [thing for thing, _ in fitting]
-    alike = [meanings.likeness(words[-1], [thing.name.lower()]) for thing, _ in fitting]
-    floor = min(max(alike) - 0.15, 0.33)
+    alike = [meanings.likeness(" ".join(words), [thing.name.lower()]) for thing, _ in fitting]
+    floor = min(max(alike) - 0.15, 0.25)
     return [thing for (thing, fit), a in zip(fitting, alike, strict=True) if fit == 1 or a > floor]
 
 
 def resembles(words: Sequence[str], thing: Thing) -> bool:
     """Whether there is a reason to take it for that kind, not just none against."""
-    fit = kind_fit(words, thing)
-    is_brand = fit and (thing.named or not taxonomy.is_common_noun(thing.noun))
-    return fit == 1 or bool(
-        is_brand and meanings.likeness(words[-1], [thing.name.lower()]) > _ALIKE
-    )
+    fit = kind_fit(words, thing) if words and words[-1] not in _VAGUE else 0.0
+    if fit == UNKNOWN and _is_unknown(thing):
+        return meanings.likeness(words[-1], [thing.name.lower()]) > _ALIKE
+    return fit == 1
 
 
 def is_pastime(thing: Thing) -> bool:

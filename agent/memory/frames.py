@@ -37,6 +37,12 @@ class Phrase:
     pronoun: str = ""
     """`i`, `you`, `he`, `she`, `it`, `they` or `there`."""
     plural: bool = False
+    joined: bool = False
+    """Whether "and" or a comma joins it to the phrase before."""
+    whose: bool = False
+    """Whether it is a possessor that stands alone: "mine", "Ana's"."""
+    description: str = ""
+    """Its common words as they were written."""
     gap: str = ""
     """What it asks for: `who`, `what`, `kind`, `where`, `when`, `count`, `long` or `how`."""
     marks: frozenset[str] = frozenset()
@@ -78,7 +84,8 @@ class Clause:
     """Each with its role: `object`, `how` for an adjective, `where`, `when`, or a preposition."""
     times: list[Time] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)
-    """`add`, `replace`, `correct`, `past`, `ended`, `begun`, `ever`, `best` and `work`."""
+    """Towards what is known (`add`, `replace`, `instead`, `correct`), and its aspect (`past`,
+    `begun`, `ended`, `perfect`). A question may ask `ever`, `best`, for `fun`, or for `all` times."""
     negated: bool = False
     past: bool = False
     """Its tense."""

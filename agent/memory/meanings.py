@@ -7,6 +7,7 @@ import numpy as np
 
 from clew.agent.language.words import FUNCTION_WORDS, stem
 from clew.agent.memory import taxonomy, topics
+from clew.agent.memory.frames import Phrase
 from clew.agent.models.embedding import Vectors, local_embedder
 from clew.graph_store.folding import fold
 
@@ -16,28 +17,55 @@ NUMBERS = {
         "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
     )
 }
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 LIGHT_VERBS = frozenset({"be", "have", "do", "get", "take", "use", "know", "go", "see", "make"})
 _SAME = {
-    **dict.fromkeys(("favorite", "fav", "fave", "preferred", "favourites"), "favourite"),
+    "favorite": "favourite",
     **dict.fromkeys(("elder", "eldest", "oldest", "big"), "older"),
     **dict.fromkeys(("youngest", "little"), "younger"),
     **dict.fromkeys(("passcode", "combination", "combo", "pin"), "code"),
     **dict.fromkeys(("wi-fi", "wireless"), "wifi"),
     **dict.fromkeys(("cellphone", "mobile", "smartphone", "telephone"), "phone"),
     **dict.fromkeys(("apartment", "condo"), "flat"),
-    **dict.fromkeys(("novel",), "book"),
-    **dict.fromkeys(("series",), "show"),
+    **dict.fromkeys(("licence", "registration"), "license"),
+    **dict.fromkeys(("zip", "zipcode"), "postcode"),
+    "novel": "book",
+    "series": "show",
+    "zodiac": "star",
+    "native": "first",
     **dict.fromkeys(("dish", "meal"), "food"),
-    **dict.fromkeys(("beverage",), "drink"),
+    "beverage": "drink",
     "color": "colour",
     "movie": "film",
     "bicycle": "bike",
 }
+_SAME_VERBS = ({"see", "watch"}, {"get", "receive"}, {"make", "cook"})
+_DEVICES = (
+    *("printer", "monitor", "speaker", "router", "scanner", "charger", "server", "washer"),
+    *("controller", "calculator", "planner", "tracker", "receiver", "mower", "toaster", "mixer"),
+)
+"""WordNet takes these for people first."""
 _NO_JOB = (
     *("relative", "consumer", "religionist", "religious person", "inhabitant", "native", "friend"),
     *("enthusiast", "lover", "unfortunate", "juvenile", "male", "female", "owner", "member"),
     *("novice", "introvert", "extrovert", "nonsmoker", "disbeliever", "unwelcome person", "user"),
 )
+
+
+def number(text: str) -> int | None:
+    """The whole number with which a text begins."""
+    first = text.lower().replace("-", " ").partition(" ")[0]
+    if first.isdecimal():
+        return int(first) if len(first) < 10 else None
+    return 10 * _TENS.index(first) + 20 if first in _TENS else NUMBERS.get(first)
+
+
+def is_name(phrase: Phrase) -> bool:
+    """Also for a name in lower case that the tagger took for a noun."""
+    if not phrase.words:
+        return bool(phrase.name)
+    is_bare = not phrase.determiner and not phrase.owner and len(phrase.words) < 3
+    return is_bare and all(map(taxonomy.is_name, phrase.words))
 
 
 def canonical(word: str) -> str:
@@ -55,7 +83,7 @@ def is_person(noun: str) -> bool:
     wording, _ = topics.of_noun([noun])
     if wording and not wording.swapped:
         return topics.value_of(wording.topic) == "person"
-    return noun.endswith("-in-law") or taxonomy.is_a(noun, "person")
+    return noun.endswith("-in-law") or (noun not in _DEVICES and taxonomy.is_a(noun, "person"))
 
 
 def is_animal(noun: str) -> bool:
@@ -67,7 +95,7 @@ def is_being(noun: str) -> bool:
 
 
 def is_concrete(noun: str) -> bool:
-    return is_being(noun) or taxonomy.is_a(noun, "artifact", "plant")
+    return is_being(noun) or noun in _DEVICES or taxonomy.is_a(noun, "artifact", "plant")
 
 
 def is_occupation(noun: str) -> bool:
@@ -90,6 +118,8 @@ def same_noun(one: str, other: str) -> bool:
 
 def same_verb(one: str, other: str) -> bool:
     if stems([one]) == stems([other]) and (one == other or stems([one])):
+        return True
+    if {one, other} in _SAME_VERBS:
         return True
     light = one in LIGHT_VERBS or other in LIGHT_VERBS
     return not light and taxonomy.are_synonyms(one, other, verbs=True)

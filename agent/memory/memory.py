@@ -7,7 +7,7 @@ from clew.agent.language.referents import Recent
 from clew.agent.language.syntax import analyse
 from clew.agent.language.syntax.analysis import Analysis
 from clew.agent.memory import answering, keeping, substituting, understanding, unlearning
-from clew.agent.memory.clauses import question_in
+from clew.agent.memory.clauses import question_in, sentences
 from clew.agent.memory.notebook import Notebook
 from clew.agent.memory.results import (
     Kept,
@@ -60,7 +60,7 @@ class Memory:
         ask_graph: Callable[[str], Sequence[str]] | None = None,
     ) -> Recollection | None:
         """None if nothing told answers the question and it is not personal."""
-        asked = [each for each in analysis.segments if each.act == "ask"]
+        asked = [each for each in sentences(analysis) if each.act == "ask"]
         start, end = (asked[-1].start, asked[-1].end) if asked else (0, len(analysis.tokens))
         question = question_in(analysis, start, end, now)
         return question and answering.answer(Notebook(self._ledger), question, now, ask_graph)

@@ -38,6 +38,10 @@ def topic_cue(subject: Thing, topic: str) -> str:
     return f"{subject.id}:{topic}"
 
 
+def link_cue(link: str) -> str:
+    return f"link:{link}"
+
+
 def cues_of(fact: Told) -> tuple[str, ...]:
     things = [part.thing for part in fact.parts]
     cues = word_cues(fact.relation, *(thing.name[:200] for thing in things if thing != YOU))
@@ -46,7 +50,7 @@ def cues_of(fact: Told) -> tuple[str, ...]:
     cues |= word_cues(*(wider for noun in nouns for wider in taxonomy.broader(noun)))
     for topic in topics.lineage(fact.topic):
         cues |= {f"topic:{topic}", topic_cue(things[0], topic)}
-    return tuple(sorted(cues | ({f"link:{fact.link}"} if fact.link else set())))
+    return tuple(sorted(cues | ({link_cue(fact.link)} if fact.link else set())))
 
 
 def cues_for(phrases: Iterable[Phrase], clause: Clause | None = None) -> set[str]:
@@ -61,7 +65,7 @@ def cues_for(phrases: Iterable[Phrase], clause: Clause | None = None) -> set[str
         if wording := topics.of_noun(phrase.words)[0]:
             cues |= _topic_cues(wording.topic)
     if clause:
-        cues |= word_cues(clause.verb) | {f"topic:{clause.verb}"}
+        cues |= word_cues(clause.verb)
         cues = cues.union(*map(_topic_cues, topics.of_head(clause.verb)))
     return cues
 

@@ -53,7 +53,7 @@ def senses(
     follows = [meanings.likeness(verb, each.follows) if verb else 0.0 for each in _SENSES]
     weights = [math.exp(fits[s.verb] + 5 * f) for s, f in zip(_SENSES, follows, strict=True)]
     around = (
-        [(r, p) for r, p in earlier.parts if p.text != thing.text and r in PLACES]
+        [(r, p) for r, p in earlier.parts if p.text != thing.text and r in (*PLACES, "down")]
         if earlier
         else []
     )

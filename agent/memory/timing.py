@@ -5,6 +5,7 @@ from datetime import date, datetime, time
 
 from clew.agent.memory import meanings, topics
 from clew.agent.memory.frames import Clause
+from clew.agent.memory.propositions import Proposition
 from clew.graph_store.told import Told
 
 _ENDS = ("to", "until", "till", "before")
@@ -26,13 +27,46 @@ def period(clause: Clause, now: datetime) -> tuple[datetime | None, datetime | N
     return since, until
 
 
+def held(told: Proposition, now: datetime) -> tuple[bool, datetime | None, datetime | None]:
+    """Whether a statement still stands, and its first and last moments as far as they are known.
+
+    An event stands for good, and one without a date is put at the time that it was told.
+    """
+    clause, marks = told.clause, told.clause.marks | told.marks
+    since, until = period(clause, now)
+    is_state = told.nominal or topics.is_single(told.topic) or told.relation == "be"
+    if clause.negated or told.topic == "birthday":
+        return True, None, None
+    if "past" in told.marks and not told.nominal:  # "I moved from Oslo in May"
+        return False, None, since
+    if "past" in marks:
+        return False, since, until
+    if "begun" in marks:
+        return True, since or now, None
+    if not clause.past:
+        return True, None if until else since, None
+    if is_state:
+        return False, since, until
+    return True, since or (None if until else now), until or now
+
+
+def shares_time(fact: Told, clause: Clause) -> bool:
+    """For times that are on no calendar, such as "on Fridays"."""
+    asked = meanings.stems(word for each in clause.times for word in each.text.split())
+    told = (part.thing.name for part in fact.parts if part.role == "when")
+    return any(asked & meanings.stems(name.split()) for name in told)
+
+
 def wanted(facts: Sequence[Told], clause: Clause, now: datetime, past: bool = False) -> list[Told]:
     """Of facts that answer a question but for their time, those of the time that it asks about."""
-    facts = [fact for fact in facts if fact.confidence]
-    current = [fact for fact in facts if fact.current]
-    ended = [fact for fact in facts if not fact.current]
     if "all" in clause.marks:
         return list(facts)
+    facts = [fact for fact in facts if fact.confidence]
+    if any(each.days is None for each in clause.times):
+        untimed = [fact for fact in facts if all(part.role != "when" for part in fact.parts)]
+        facts = [fact for fact in facts if shares_time(fact, clause)] or untimed
+    current = [fact for fact in facts if fact.current]
+    ended = [fact for fact in facts if not fact.current]
     since, until = period(clause, now)
     if since or until:
         covering = [fact for fact in facts if _overlaps(fact, since, until)]

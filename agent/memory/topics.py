@@ -47,7 +47,7 @@ def _table() -> _Table:
         for entry in filter(None, map(str.strip, nouns.split(","))):
             table.nouns[entry.lstrip("<")] = Wording(name, swapped="<" in entry)
         for entry in filter(None, map(str.strip, verbs.split(","))):
-            words = entry.lstrip("+-<").replace("next to", "next_to")
+            words = entry.lstrip("+-<").replace("next to", "next_to").replace("out of", "out_of")
             verb, _, role = words.rpartition(" ")
             marks = entry[: len(entry) - len(words)]
             role = "object" if role == "." else role.replace("_", " ")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from clew.agent.language.referents import Recent, Referent
 from clew.agent.language.syntax.analysis import Analysis
@@ -10,7 +11,8 @@ from clew.agent.memory import meanings, pointing, timing
 from clew.agent.memory.clauses import phrases_in, statements_in
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.idioms import plain
-from clew.agent.memory.notebook import YOU, Notebook, cues_for
+from clew.agent.memory.notebook import YOU, Notebook, cues_for, link_cue
+from clew.agent.memory.phrasing import sentence
 from clew.agent.memory.pointing import Antecedent
 from clew.agent.memory.results import Ambiguity, Event, Reading, Understanding
 from clew.agent.memory.senses import senses
@@ -18,9 +20,11 @@ from clew.agent.memory.stating import Stater
 from clew.graph_store.ledger import turn_cue
 
 _WIDTH = 5
-_MOST_CLAUSES = 40
+_MOST_CLAUSES, _MOST_POINTERS = 40, 3
 _PER_USE, _MOST_USES = 0.25, 4
-"""Each fact that rests on a way of reading a pronoun makes that way this much likelier."""
+"""Each turn that rested on a way of reading a pronoun makes that way this much likelier."""
+_SAME_MESSAGE, _SAME_CLAUSE = 20.0, 100.0
+"""How much an antecedent there outweighs one in the turn before."""
 _UNSPOKEN_OBJECT = ("win", "pass", "fail", "finish")
 
 
@@ -34,6 +38,17 @@ class _Branch:
     ambiguity: Ambiguity | None = None
 
 
+class _Option(NamedTuple):
+    """A way to read one pronoun."""
+
+    clause: Clause
+    weight: float
+    antecedent: Antecedent
+    link: str
+    reason: str
+    is_a_sense: bool
+
+
 def understand(
     notebook: Notebook, analysis: Analysis, window: Sequence[Recent], now: datetime
 ) -> Understanding:
@@ -42,7 +57,7 @@ def understand(
     cues = {cue for clause in clauses for cue in cues_for(clause.walk(), clause)}
     corrects = any("correct" in clause.marks for clause in clauses)
     notebook.read(cues | ({turn_cue(last_turn)} if corrects else set()))
-    points = any(_pointers(clause) for clause in clauses)
+    points = any(pointing.pointers(clause) for clause in clauses)
     earlier = list(pointing.in_window(window, notebook, now)) if points else []
     branches = [_Branch()]
     for clause in clauses:
@@ -55,182 +70,108 @@ def understand(
         for branch, stater in zip(branches, staters, strict=True)
     ]
     best = [clause for clause, _ in branches[0].clauses]
-    loose = [] if best else [p for p in phrases_in(analysis, now) if not p.pronoun]
-    return Understanding(
-        tuple(_event(clause, now) for clause in best),
-        _merged(readings),
-        tuple(dict.fromkeys([*_referents(best, staters[0]), *(Referent(p.text) for p in loose)])),
-    )
+    referents = list(_referents(best, staters[0])) or [
+        Referent(each.text, plural=each.plural)
+        for each in phrases_in(analysis, now)
+        if not each.pronoun
+    ]
+    events = tuple(_event(clause, now) for clause in best)
+    return Understanding(events, _merged(readings), tuple(dict.fromkeys(referents)))
 
 
 def _completed(clause: Clause) -> Clause:
+    """ "I won!" leaves out its "it"."""
     if clause.verb in _UNSPOKEN_OBJECT and clause.past and not clause.parts:
         clause.parts.append(("object", Phrase("it", pronoun="it")))
     return clause
-
-
-def _pointers(clause: Clause) -> list[Phrase]:
-    return [each for each in clause.walk() if each.pronoun not in ("", "i", "you")]
 
 
 def _grown(
     branch: _Branch, clause: Clause, earlier: Sequence[Antecedent], notebook: Notebook
 ) -> list[_Branch]:
     """The branch with each reading of one more clause."""
+    before = [said for said, _ in reversed(branch.clauses)]
     own = [
         each
-        for age, (said, _) in enumerate(reversed(branch.clauses))
-        for each in pointing.in_clause(said, 20 * 0.15**age)
+        for age, said in enumerate(before)
+        for each in pointing.in_clause(said, _SAME_MESSAGE * pointing.EARLIER**age)
     ]
-    before = branch.clauses[-1][0] if branch.clauses else None
-    options = [(branch, clause, "")]
-    for pronoun in _pointers(clause)[:3]:
+    grown = [(branch, clause, "")]
+    for pronoun in pointing.pointers(clause)[:_MOST_POINTERS]:
         is_owner = all(pronoun is not each for each in clause.phrases)
-        subjects = [
-            each
-            for each in clause.subjects
-            if not any(p.pronoun not in ("", "i") for p in each.walk())
-        ]
-        near = (
-            list(pointing.in_clause(replace(clause, subjects=subjects, parts=[]), 100)) * is_owner
-        )
-        options = [
+        subjects = [each for each in clause.subjects if is_owner and pronoun not in each.walk()]
+        near = pointing.in_clause(replace(clause, subjects=subjects, parts=[]), _SAME_CLAUSE)
+        antecedents = pointing.ranked(pronoun, [*near, *own, *earlier])[:_WIDTH]
+        grown = [
             new
-            for option in options
-            for new in _resolved(*option, pronoun, [*near, *own, *earlier], notebook)
+            for each, read, link in grown
+            for new in _branched(each, _options(read, pronoun, antecedents, notebook))
+            or [(each, read, link)]
         ]
-    return [
-        replace(each, clauses=(*each.clauses, (plain(read, before), link)))
-        for each, read, link in options
-    ]
+    last = before[0] if before else None
+    return [replace(b, clauses=(*b.clauses, (plain(read, last), link))) for b, read, link in grown]
 
 
-def _resolved(
-    branch: _Branch,
-    clause: Clause,
-    link: str,
-    pronoun: Phrase,
-    antecedents: Sequence[Antecedent],
-    notebook: Notebook,
-) -> list[tuple[_Branch, Clause, str]]:
-    ranked: dict[str, tuple[float, Antecedent]] = {}
-    for each in _with_groups(antecedents) if pronoun.pronoun == "they" else antecedents:
-        weight = each.weight * pointing.fit(pronoun, each)
-        key = each.phrase.thing.id if each.phrase.thing else each.phrase.text.lower()
-        if weight > ranked.get(key, (0.0,))[0]:
-            ranked[key] = weight, each
+def _options(
+    clause: Clause, pronoun: Phrase, antecedents: Sequence[Antecedent], notebook: Notebook
+) -> list[_Option]:
     options = []
-    for weight, each in sorted(ranked.values(), key=lambda pair: -pair[0])[:_WIDTH]:
-        read, why = _with(clause, pronoun, each.phrase), f'"{pronoun.text}" is {each.phrase.text}'
-        is_got = (
-            clause.verb in ("get", "get back") and clause.past and pronoun in clause.role("object")
-        )
-        for meant, reason, share in (
-            senses(read, each.phrase, each.clause) if is_got else [(read, "", 1.0)]
-        ):
-            way = f"{pronoun.pronoun}>{each.phrase.noun or each.role or 'name'}:{meant.verb}"
-            options.append(
-                (weight * share, each, meant, way, ", and ".join(filter(None, [why, reason])))
-            )
-    notebook.read(f"link:{option[3]}" for option in options[1:] and options)
-    uses = [sum(len(fact.turns) for fact in notebook if fact.link == o[3]) for o in options]
-    weights = [
-        o[0] * (1 + _PER_USE * min(n, _MOST_USES)) for o, n in zip(options, uses, strict=True)
+    is_got = clause.verb in ("get", "get back") and clause.past and pronoun in clause.role("object")
+    for each in antecedents:
+        read, phrase = pointing.substituted(clause, pronoun, each.phrase), each.phrase
+        for meant, why, share in senses(read, phrase, each.clause) if is_got else [(read, "", 1.0)]:
+            link = f"{pronoun.pronoun}>{phrase.noun or each.role or 'name'}:{meant.verb}"
+            reason = ", and ".join(filter(None, [f'"{pronoun.text}" is {phrase.text}', why]))
+            options.append(_Option(meant, each.weight * share, each, link, reason, is_got))
+    notebook.read(link_cue(each.link) for each in options if options[1:])
+    return [
+        each._replace(weight=each.weight * _reinforced(each.link, notebook)) for each in options
     ]
-    kind: Ambiguity | None = (
-        "referential" if len(ranked) > 1 else "semantic" if options[1:] else None
-    )
+
+
+def _reinforced(link: str, notebook: Notebook) -> float:
+    turns = {turn for fact in notebook if fact.link == link for turn in fact.turns}
+    return 1 + _PER_USE * min(len(turns), _MOST_USES)
+
+
+def _branched(branch: _Branch, options: Sequence[_Option]) -> list[tuple[_Branch, Clause, str]]:
+    total = sum(each.weight for each in options)
+    ambiguity = branch.ambiguity
+    if len({each.antecedent.phrase.text for each in options}) > 1:
+        ambiguity = "referential"
     return [
         (
             replace(
                 branch,
-                weight=branch.weight * weight / sum(weights),
-                reasons=(*branch.reasons, why),
-                used=(*branch.used, *filter(None, [each.referent])),
-                ambiguity="semantic"
-                if meant.verb != clause.verb or meant.said != clause.said
-                else kind or branch.ambiguity,
+                weight=branch.weight * each.weight / total,
+                reasons=(*branch.reasons, each.reason),
+                used=(*branch.used, *filter(None, [each.antecedent.referent])),
+                ambiguity="semantic" if each.is_a_sense else ambiguity,
             ),
-            meant,
-            way,
+            each.clause,
+            each.link,
         )
-        for weight, (_, each, meant, way, why) in zip(weights, options, strict=True)
-    ] or [(branch, clause, link)]
-
-
-def _with_groups(antecedents: Sequence[Antecedent]) -> Iterator[Antecedent]:
-    """ "They" can be things that were named side by side."""
-    yield from antecedents
-    groups: dict[tuple[int, str], list[Antecedent]] = {}
-    for each in antecedents:
-        groups.setdefault((id(each.clause), each.role), []).append(each)
-    for group in groups.values():
-        if group[1:] and group[0].clause:
-            members = tuple(each.phrase for each in group)
-            text = " and ".join(each.text for each in members)
-            yield replace(group[0], phrase=Phrase(text, plural=True, members=members))
-
-
-def _with(clause: Clause, pronoun: Phrase, meant: Phrase) -> Clause:
-    def put(phrase: Phrase) -> list[Phrase]:
-        if phrase is pronoun:
-            return list(meant.members) or [replace(meant, clause=None)]
-        if phrase.owner and any(each is pronoun for each in phrase.owner.walk()):
-            tail = phrase.text.removeprefix(phrase.owner.text).removeprefix("'s")
-            return [
-                replace(
-                    phrase,
-                    owner=owner,
-                    text=f"{owner.text}'s{tail}" if tail != phrase.text else tail,
-                )
-                for owner in put(phrase.owner)
-            ]
-        return [phrase]
-
-    parts = [
-        (
-            "at"
-            if clause.verb in ("work", "study")
-            else "to"
-            if clause.verb in ("move", "go")
-            else "in",
-            new,
-        )
-        if role == "where" and phrase is pronoun
-        else (role, new)
-        for role, phrase in clause.parts
-        for new in put(phrase)
+        for each in options
     ]
-    subjects = [new for each in clause.subjects for new in put(each)]
-    said = clause.said.replace("'s", "is") if pronoun in clause.subjects else clause.said
-    return replace(clause, subjects=subjects, parts=parts, said=said)
 
 
 def _reading(branch: _Branch, stater: Stater, analysis: Analysis, probability: float) -> Reading:
     for clause, link in branch.clauses:
         stater.state(clause, link)
-    text = "; ".join(_sentence(c) for c, _ in branch.clauses) if branch.reasons else analysis.text
+    spelled = "; ".join(sentence(clause) for clause, _ in branch.clauses)
+    text = spelled if branch.reasons else analysis.text
     reason = "; ".join(branch.reasons) or "as it stands"
     return Reading(text, probability, reason, branch.ambiguity, tuple(stater.claims), branch.used)
-
-
-def _sentence(clause: Clause) -> str:
-    parts = (
-        p.text if role in ("object", "how", "where") else f"{role} {p.text}"
-        for role, p in clause.parts
-    )
-    return " ".join([" and ".join(each.text for each in clause.subjects), clause.said, *parts])
 
 
 def _merged(readings: Sequence[Reading]) -> tuple[Reading, ...]:
     """Readings that come to the same facts are one."""
     merged: dict[object, Reading] = {}
     for each in readings:
-        facts = [(c.fact.topic, *(part.thing.id for part in c.fact.parts)) for c in each.facts]
-        first = merged.get(key := tuple(facts))
-        merged[key] = (
-            replace(first, probability=first.probability + each.probability) if first else each
-        )
+        facts = (claim.fact for claim in each.facts)
+        key = tuple((fact.topic, *(part.thing.id for part in fact.parts)) for fact in facts)
+        first = merged.get(key, replace(each, probability=0.0))
+        merged[key] = replace(first, probability=min(1.0, first.probability + each.probability))
     return tuple(sorted(merged.values(), key=lambda each: -each.probability))
 
 
@@ -248,37 +189,24 @@ def _event(clause: Clause, now: datetime) -> Event:
 
 def _referents(clauses: Sequence[Clause], stater: Stater) -> Iterator[Referent]:
     stated = [part.thing for claim in stater.claims for part in claim.fact.parts]
-    seen: set[str] = {YOU.id}
-    for clause in clauses:
-        for each in pointing.in_clause(clause, 1.0):
-            phrase = each.phrase
-            is_property = (
-                phrase.owner
-                and not phrase.name
-                and not meanings.is_being(phrase.noun)
-                and clause.verb == "be"
-                and each.role == "subject"
-                and clause.role("object")
-            )
-            words = meanings.stems([phrase.name] if phrase.name else phrase.words)
-            own = [t for t in stated if words and words <= meanings.stems(t.name.split())]
-            things = (
-                []
-                if is_property
-                else (stater.known(phrase) if phrase.owner else own[:1]) or own[:1]
-            )
-            if not things:
-                yield Referent(phrase.text, person=each.person, plural=phrase.plural)
-            for thing in (thing for thing in things if thing.id not in seen):
-                seen.add(thing.id)
-                referent = pointing.referent_of(thing, each.person)
-                names = stater.notebook.names(thing)
-                is_had = phrase.owner and phrase.owner.pronoun == "i" and not names
-                yield replace(
-                    referent,
-                    text=names[0]
-                    if names
-                    else f"my {referent.text.split(' ', 1)[-1]}"
-                    if is_had
-                    else referent.text,
-                )
+    seen = {YOU.id}
+    for each in (found for clause in clauses for found in pointing.in_clause(clause, 1.0)):
+        phrase = each.phrase
+        words = meanings.stems([phrase.name] if phrase.name else phrase.words)
+        own = [thing for thing in stated if words and words <= meanings.stems([thing.name])][:1]
+        things = (stater.known(phrase) if phrase.owner or phrase.thing else []) or own
+        if not things or (things[0].named and not phrase.name and _is_property(phrase)):
+            yield Referent(phrase.text, person=each.person, plural=phrase.plural)
+            continue
+        for thing in (thing for thing in things if thing.id not in seen):
+            seen.add(thing.id)
+            yield pointing.referent_of(thing, stater.notebook, each.person)
+
+
+def _is_property(phrase: Phrase) -> bool:
+    """After "my code is 12", "it" is the code, and can turn out to be 13."""
+    return (
+        bool(phrase.owner)
+        and not meanings.is_being(phrase.noun)
+        and "favourite" not in phrase.words
+    )

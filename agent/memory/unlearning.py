@@ -6,12 +6,13 @@ from datetime import datetime
 
 from clew.agent.memory import meanings, topics
 from clew.agent.memory.answering import about
+from clew.agent.memory.clauses import WHAT
 from clew.agent.memory.finding import Found
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.idioms import plain
-from clew.agent.memory.matching import Matcher
+from clew.agent.memory.matching import matches
 from clew.agent.memory.notebook import DEEPEST, Notebook, cues_for
-from clew.agent.memory.propositions import propositions
+from clew.agent.memory.predicates import propositions
 from clew.agent.memory.solving import Solver
 from clew.graph_store.ledger import ALL, Ledger, ended_cue, turn_cue
 from clew.graph_store.told import Told
@@ -24,7 +25,7 @@ def spoken_of(notebook: Notebook, clause: Clause, now: datetime) -> list[Told]:
     notebook.read(cues_for(clause.walk(), clause), DEEPEST)
     solver, ever = Solver(notebook, now), replace(clause, marks=clause.marks | {"all"})
     gap = clause.gap
-    if clause.verb == "about" or (gap and not gap.end):
+    if clause.verb == "about" or gap is WHAT:
         facts = [fact for phrase in clause.subjects for fact in _of_phrase(solver, phrase)]
     elif gap:
         facts = [each.path[-1] for each in solver.every(ever) if each.path and each.score > _SURE]
@@ -34,7 +35,7 @@ def spoken_of(notebook: Notebook, clause: Clause, now: datetime) -> list[Told]:
             replace(p, parts=()) if "had" in p.marks and not p.parts[0][1].name else p
             for p in asked
         ]
-        facts = [match.fact for each in asked for match in Matcher(solver).matches(each)]
+        facts = [found.path[-1] for each in asked for found in matches(solver, each)]
     # What ended a fact can give it away: "I left X", "I don't live in X any more".
     values = {part.thing.id for fact in facts for part in fact.parts[1:2]}
     ends = {fact.ended_by for fact in facts}

@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 
-from clew.agent.memory import timing, topics
+from clew.agent.memory import meanings, taxonomy, topics
 from clew.agent.memory.finding import Finder, Found
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.idioms import plain
-from clew.agent.memory.matching import Matcher
-from clew.agent.memory.propositions import VALUE, Proposition, propositions
+from clew.agent.memory.matching import matches
+from clew.agent.memory.predicates import propositions
+from clew.agent.memory.propositions import VALUE, Proposition, own_topic
 
+Verdict = tuple[bool, list[Found]]
 _OPPOSITES = {"like": "dislike", "dislike": "like"}
 _ANY = Phrase("what", gap="what")
 
 
-def verdict(finder: Finder, clause: Clause) -> tuple[bool, list[Found]] | None:
+def verdict(finder: Finder, clause: Clause) -> Verdict | None:
     clause = plain(clause)
+    if clause.past and not clause.times:
+        clause = replace(clause, marks=clause.marks | {"ever"})
     each = [_verdict(finder, asked, clause) for asked in propositions(replace(clause, times=[]))]
     settled = [one for one in each if one]
     denied = next((one for one in settled if not one[0]), None)
@@ -23,33 +27,56 @@ def verdict(finder: Finder, clause: Clause) -> tuple[bool, list[Found]] | None:
     return True, [found for _, grounds in settled for found in grounds]
 
 
-def _verdict(finder: Finder, asked: Proposition, clause: Clause) -> tuple[bool, list[Found]] | None:
-    matcher = Matcher(finder)
+def denials(finder: Finder, owner: Phrase, had: Phrase) -> list[Found]:
+    """That someone has none of these, or of anything broader: "no siblings" rules out a sister."""
+    wording, _ = topics.of_noun(had.words)
+    wider = topics.lineage(wording.topic) if wording else [had.noun]
+    wider += ["pet"] * meanings.is_animal(had.noun)
+    return [
+        start.then(fact, start.thing)
+        for start in finder.things(owner)
+        for fact in finder.notebook
+        if fact.negated and fact.current and fact.nominal and fact.topic in wider
+        if finder.notebook.same(fact.parts[0].thing, start.thing)
+        if not any(part.thing.named for part in fact.parts[1:2])
+    ]
+
+
+def _verdict(finder: Finder, asked: Proposition, clause: Clause) -> Verdict | None:
     value = asked.parts[0][1] if asked.parts else None
-    if "had" in asked.marks and value and not value.name:  # "do I have any pets?"
+    if "had" in asked.marks and value and value.words and not value.name:
         if had := finder.related(finder.things(asked.subject), value, clause):
             return True, had
-        asked = replace(asked, parts=(("object", _ANY),))
-    matches = list(matcher.matches(asked))
-    held = [each.found for each in matches if not each.fact.negated]
-    when = replace(
-        clause, marks=clause.marks | ({"ever"} if clause.past and not clause.times else set())
-    )
-    if standing := finder.in_time(held, when):
+        gone = finder.related(finder.things(asked.subject), value, Clause(marks={"past"}))
+        grounds = denials(finder, asked.subject, value) or gone
+        return (False, grounds[:1]) if grounds else None
+    found = list(matches(finder, asked))
+    if asked.topic == "visit":
+        found += matches(finder, replace(asked, relation="go", topic=own_topic("go")))
+    held = [each for each in found if not each.path[-1].negated]
+    if standing := finder.in_time(held, clause):
         return True, standing
-    denials = [each.found for each in matches if each.fact.negated and each.fact.current]
-    denials = [each for each in denials if not asked.nominal or each.path[-1].topic == asked.topic]
-    if denials or held:
-        return False, (denials or held)[:1]
-    if asked.topic in _OPPOSITES:
-        opposed = matcher.matches(replace(asked, topic=_OPPOSITES[asked.topic], relation="-"))
-        if found := [each.found for each in opposed if each.fact.current and not each.fact.negated]:
-            return False, found[:1]
+    denied = [each for each in found if each.path[-1].negated and each.path[-1].current]
+    grounds = denied or held or _opposed(finder, asked) or _rivals(finder, asked, clause)
+    return (False, grounds[:1]) if grounds else None
+
+
+def _opposed(finder: Finder, asked: Proposition) -> list[Found]:
+    if asked.topic not in _OPPOSITES:
+        return []
+    found = matches(finder, replace(asked, topic=_OPPOSITES[asked.topic], relation=""))
+    return [each for each in found if each.path[-1].current and not each.path[-1].negated]
+
+
+def _rivals(finder: Finder, asked: Proposition, clause: Clause) -> list[Found]:
+    """Another value, where there can be only one. A town does not rule out its country."""
     is_single = topics.is_single(asked.topic) or asked.topic == VALUE
-    if value and value.name and (is_single or (asked.nominal and not topics.topic(asked.topic))):
-        rivals = matcher.matches(replace(asked, parts=((asked.parts[0][0], _ANY),)))
-        others = [each for each in rivals if not each.fact.negated and each.found.thing.named]
-        facts = timing.wanted([each.fact for each in others], when, finder.now)
-        if facts and "ever" not in when.marks and "perfect" not in when.marks:
-            return False, [each.found for each in others if each.fact in facts][:1]
-    return None
+    is_single |= asked.nominal and not topics.topic(asked.topic)
+    if not is_single or not asked.parts or clause.marks & {"ever", "perfect"}:
+        return []
+    role, value = asked.parts[0]
+    others = matches(finder, replace(asked, parts=((role, _ANY),)))
+    found = [each for each in others if not each.path[-1].negated and each.thing.named]
+    is_country = taxonomy.is_a(value.name.lower(), "country")
+    found = [f for f in found if taxonomy.is_a(f.thing.name.lower(), "country") == is_country]
+    return finder.in_time(found, clause) if value.name else []
