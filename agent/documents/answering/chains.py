@@ -12,8 +12,8 @@ from clew.agent.documents.answering.wording import NAME, Part, Wording, phrase
 
 Direct = Callable[[], Sequence[Lead]]
 _HOPS = 3
-_DOUBTFUL = -8.0
-_SHORTCUT = 0.6
+_DOUBTFUL = -14.0
+_SHORTCUT = 0.5
 _FIRM = 4.0
 _HAS_PASSAGE = 4.0
 

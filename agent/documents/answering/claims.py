@@ -110,7 +110,7 @@ def _clauses(hit: Hit, on_subject: bool) -> Iterator[tuple[str, str, bool]]:
         if not _PRONOUN.match(sentence):
             antecedent = " ".join(re.findall(r"^\W*(?:[A-Z]\w+ )+", sentence))
         for clause in _CLAUSE_END.split(sentence):
-            yield clause, f"{hit.title} {hit.speaker or ''} {antecedent}", False
+            yield clause, f"{hit.context} {hit.title} {hit.speaker or ''} {antecedent}", False
             if on_subject and hit.kind == "prose":
                 yield clause, f"{hit.title} {text}", True
 

@@ -1,11 +1,13 @@
 """Which is first, older, larger or has more: a date or an amount is read for each side."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from clew.agent.documents.answering.answers import Lead
 from clew.agent.documents.answering.chains import follow
 from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
+from clew.agent.documents.answering.naming import TITLED
 from clew.agent.documents.answering.pairs import Sides
 from clew.agent.documents.answering.values import amount, moment
 from clew.agent.documents.answering.wording import Wording, phrase, words
@@ -20,6 +22,9 @@ _OPPOSITES = {
     "small": "large", "short": "long", "low": "high", "light": "heavy", "narrow": "wide",
     "shallow": "deep", "slow": "fast", "cheap": "expensive", "close": "far", "near": "far",
 }  # fmt: skip
+_DEGREES = ("JJR", "JJS", "RBR", "RBS")
+_OWN_PASSAGE = 4.0
+"""The reader doubts that "a 1961 film" says when it came out."""
 _CONSIDERED = 4
 
 
@@ -46,11 +51,11 @@ def scale_of(desk: Desk, sides: Sides) -> tuple[int, Callable[[Wording], Measure
         if word in _AGES or not verb:
             return sign, lambda subject: _beginning(desk, subject)
         return sign, lambda subject: _value(desk, sides.when(subject), moment)
-    for at, part in enumerate(rest):
-        if part.word in _COUNTS or part.tag in ("JJR", "JJS", "RBR", "RBS"):
-            sign, before, after = _quantity(rest, at, verb)
-            return sign, lambda subject: _value(desk, phrase(before, subject, after), amount)
-    return None
+    degrees = [at for at, part in enumerate(rest) if part.word in _COUNTS or part.tag in _DEGREES]
+    if not degrees:
+        return None
+    sign, before, after = _quantity(rest, degrees[0], verb)
+    return sign, lambda subject: _value(desk, phrase(before, subject, after), amount)
 
 
 def _quantity(rest: Wording, at: int, verb: Wording) -> tuple[int, Wording, Wording]:
@@ -86,4 +91,8 @@ def _life(desk: Desk, subject: Wording) -> Measured | None:
 def _value(desk: Desk, question: Wording, number: Callable[[str], float | None]) -> Measured | None:
     leads: Sequence[Lead] = follow(desk, question)[:_CONSIDERED]
     values = ((number(lead.text), lead) for lead in leads)
-    return next(((value, [lead]) for value, lead in values if value is not None), None)
+    for value, lead in values:
+        if value is not None:
+            own = desk.about(question, lead.hits[0]) >= TITLED and lead.hits[0].kind == "prose"
+            return value, [replace(lead, score=lead.score + _OWN_PASSAGE * own)]
+    return None

@@ -1,7 +1,5 @@
 """Which kind of question it is, and whether the best answer is good enough to give."""
 
-import math
-
 from clew.agent.documents.answering.answers import STAGE, SURE, Lead, Search, TextAnswer, concluded
 from clew.agent.documents.answering.chains import follow
 from clew.agent.documents.answering.claims import checked, denies, shared, support
@@ -10,11 +8,10 @@ from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
 from clew.agent.documents.answering.kinship import spelled_out
 from clew.agent.documents.answering.pairs import Sides, joined, opposed, subject_end
-from clew.agent.documents.answering.roots import roots
+from clew.agent.documents.answering.trusting import confidence
 from clew.agent.documents.answering.whole import read_whole
 from clew.agent.documents.answering.wording import (
     AUXILIARIES,
-    NAME,
     Wording,
     spelled,
     worded,
@@ -24,7 +21,7 @@ from clew.agent.documents.findings import Findings
 from clew.agent.documents.hits import label
 from clew.agent.results import Step
 
-_LEAST = 0.3
+_LEAST = 0.25
 _LONGEST = 600
 """In characters. The reader takes no more of a question."""
 
@@ -35,17 +32,10 @@ def answer(question: str, search: Search, first: Findings) -> TextAnswer | None:
         return None
     parts = worded(question, first.hits)
     lead = _lead(Desk(parts, search, first), parts) if parts else None
-    if lead is None or (confidence := _confidence(lead, parts)) < _LEAST:
+    if lead is None or (likely := confidence(lead, parts)) < _LEAST:
         return None
     hits = {hit.key: hit for hit in lead.hits}
-    return TextAnswer(lead.text, confidence, tuple(hits), tuple(hits.values()), lead.steps)
-
-
-def _confidence(lead: Lead, parts: Wording) -> float:
-    """The models learned from short questions, and doubt a long one even where it is answered."""
-    length = sum(part.tag == NAME or bool(roots(part.text)) for part in parts)
-    score = lead.score + min(max(length - 4, 0), 6)
-    return 0.95 / (1 + math.exp(-score / 5))
+    return TextAnswer(lead.text, likely, tuple(hits), tuple(hits.values()), lead.steps)
 
 
 def _lead(desk: Desk, parts: Wording) -> Lead | None:
@@ -98,7 +88,8 @@ def _chosen(desk: Desk, sides: Sides) -> Lead | None:
 
 def _yes_or_no(desk: Desk, parts: Wording) -> Lead | None:
     said, question = words(parts), f"{spelled(parts)}?"
-    if "same" in said and (sides := opposed(parts, ["as"]) or joined(parts, "and")):
+    sides = opposed(parts, ["as"]) or joined(parts, "and")
+    if sides and "same" in words(sides.rest):
         start = said.index("same") + 1
         return shared(desk, sides, parts[start : phrase_end(parts, start)])
     if (sides := opposed(parts, ("than", "before", "after"))) and (won := compared(desk, sides)):

@@ -19,7 +19,7 @@ from clew.agent.documents.answering.wording import (
 
 _IN_NOUN_PHRASE = ("JJ", "JJS", "JJR", "RBS", "CD", "NN", "NNS", "HYPH", NAME)
 _ARTICLES = ("the", "a", "an", "this")
-_RELATIVES = ("who", "whom", "whose", "which", "that", "where")
+RELATIVES = ("who", "whom", "whose", "which", "that", "where")
 _NO_THING = frozenset(
     """name kind type sort part member one number amount year date day time era period century end
     beginning rest term example""".split()  # noqa: SIM905
@@ -127,7 +127,7 @@ def _opens_bare_clause(parts: Wording, at: int) -> bool:
 
 
 def _opens_clause(parts: Wording, at: int) -> bool:
-    if parts[at].word not in _RELATIVES or at + 1 == len(parts):
+    if parts[at].word not in RELATIVES or at + 1 == len(parts):
         return False
     return parts[at].word != "which" or not (
         parts[at - 1].is_preposition and parts[at + 1].tag in ("NN", "NNS", "JJ")
@@ -150,7 +150,7 @@ def _modifier_end(parts: Wording, head: int) -> int:
             end = at = _verb_end(parts, at)
         elif part.is_preposition:
             named = not clause and before.tag == NAME and part.word != "of"
-            if after is None and not clause or named or before.is_preposition:
+            if (after is None and not clause) or named or before.is_preposition:
                 break
             at += 1
             if clause and (after is None or after.is_verb or after.is_preposition):

@@ -24,7 +24,7 @@ _GLANCE = 600
 _ENOUGH = 2.0
 _RELEVANCE = 0.6
 _ABOUT = 6.0
-_HOPELESS = -16.0
+_HOPELESS = -10.0
 
 
 class Desk:
@@ -86,7 +86,9 @@ class Desk:
             excerpt(shown(other), wanted, _ROOM // 2),
         )
         prior = max(self.promise(parts, hit) for hit in (one, other)) - cost
-        return self._spans(parts, "\n".join(texts), (one, other), prior)
+        return (
+            self._spans(parts, "\n".join(texts), (one, other), prior) if prior > _HOPELESS else []
+        )
 
     def promise(self, parts: Wording, hit: Hit) -> float:
         """What a passage adds to the score of any answer in it: about 0 at best."""

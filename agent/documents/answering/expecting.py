@@ -5,6 +5,7 @@ from typing import Literal
 
 from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.roots import roots
+from clew.agent.documents.answering.showing import sentences
 from clew.agent.documents.answering.values import amount, is_date, moment
 from clew.agent.documents.answering.wording import BE, NAME, Wording, spelled, words
 from clew.agent.documents.dates import MONTHS
@@ -59,7 +60,7 @@ def focus(parts: Wording) -> frozenset[str]:
 
 def trimmed(text: str, kind: Kind) -> str:
     """Without stray punctuation, and no more of a date than was asked for."""
-    text = max(text.split("\n"), key=len)
+    text = sentences(max(text.split("\n"), key=len).lstrip(". ") or text)[0]
     text = re.sub(r"^(?:born|died) |,? died .*|; [A-Z].*", "", text.strip(_EDGES))
     if kind in ("person", "thing", "place"):
         text = re.sub(r"(?<=[\w.]), (?:who|which|also|usually|better|an?|the) .*", "", text)

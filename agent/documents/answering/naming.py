@@ -63,7 +63,7 @@ def aboutness(name: str, hit: Hit) -> float:
         return TITLED if len(wanted ^ title) < 2 else (TITLED + NAMED) / 2
     if len(wanted) > 1 and "\n" not in hit.text and wanted <= stems(hit.text[: len(name) + 20]):
         return TITLED
-    return holds(name, f"{hit.title} {hit.speaker or ''} {hit.text}")
+    return holds(name, f"{hit.context} {hit.title} {hit.speaker or ''} {hit.text}")
 
 
 def holds(name: str, text: str) -> float:

@@ -14,6 +14,8 @@ from clew.agent.documents.answering.wording import (
     words,
 )
 
+_PLACING = ("in", "from", "at", "on", "for", "to", "by", "with")
+
 
 @dataclass(frozen=True)
 class Sides:
@@ -50,11 +52,14 @@ class Sides:
         return self._about("When/WRB", subject)
 
     def attribute_of(self, subject: Wording, attribute: Wording) -> Wording:
-        if not self.verb:
-            return phrase("What/WP is/VBZ the/DT", attribute, "of/IN", subject)
-        before = self.rest[: words(self.rest).index("same")]
-        preposition = [part for part in before[-2:] if part.is_preposition]
-        return phrase(self._about(phrase("What/WDT", attribute), subject), preposition)
+        """Asks for what the question says is the same."""
+        before = words(self.rest[: words(self.rest).index("same")])[-2:]
+        preposition = [Part(word, "IN") for word in before if word in _PLACING]
+        if self.verb:
+            return phrase(self._about(phrase("What/WDT", attribute), subject), preposition)
+        if preposition:
+            return phrase("What/WDT", attribute, "is/VBZ", subject, preposition)
+        return phrase("What/WP is/VBZ the/DT", attribute, "of/IN", subject)
 
     def _about(self, opening: str | Wording, subject: Wording) -> Wording:
         verb, *particle = self.verb

@@ -17,6 +17,8 @@ from clew.agent.models.reading import Span
 from clew.agent.results import Step
 
 _CEILING = 11.0
+_FLOOR = -8.0
+_DOUBT = 0.4
 _MISFIT = 14.0
 _UNNAMED = 30.0
 _UNSAID = 4.0
@@ -46,9 +48,9 @@ class Asking:
             echo, suits = self._echoes(found), fits(found, self._kind)
             if echo or suits:
                 taken.append(span)
-            if echo:
+            if echo or (not suits and self._kind in ("person", "place")):
                 continue
-            score = min(span.score, _CEILING + span.score / 10) - cost - _MISFIT * (not suits)
+            score = _tempered(span.score) - cost - _MISFIT * (not suits)
             score += _FOCUS * (share(self._focus, _sentence(text, span)) - 0.5)
             if hits[0].kind in ("chat", "turn") and span.end <= text.find(": "):
                 # Every turn has a speaker and a date, whatever it is about.
@@ -61,7 +63,9 @@ class Asking:
         held = (max(aboutness(name, hit) for hit in hits) for name in names(self._parts))
         lacking = sum(1 - min(each / NAMED, 1) for each in held)
         numbers = [part.text for part in self._parts if part.tag == "CD" and part.text.isdigit()]
-        around = " ".join(f"{hit.title} {hit.document} {hit.at or ''}" for hit in hits)
+        around = " ".join(
+            f"{hit.context} {hit.title} {hit.document} {hit.at or ''}" for hit in hits
+        )
         lacking += sum(number not in f"{text} {around}" for number in numbers)
         return lacking / max(len(self._said) + len(names(self._parts)), 3)
 
@@ -75,6 +79,13 @@ class Asking:
             return not stems(found) and found.islower()
         others = self._under(found)
         return not any(all(not is_title(name, hit) for name in self._names) for hit in others)
+
+
+def _tempered(score: float) -> float:
+    """Far from 0, more of the reader's certainty is hardly more evidence."""
+    if score < _FLOOR:
+        return _FLOOR + (score - _FLOOR) * _DOUBT
+    return min(score, _CEILING + score / 10)
 
 
 def _sentence(text: str, span: Span) -> str:

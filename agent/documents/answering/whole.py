@@ -17,7 +17,8 @@ _RANK = 1.0
 
 def read_whole(desk: Desk, parts: Wording) -> list[Lead]:
     """Each alone, and two together where one leads to the other and neither has it all."""
-    leads, wanted = desk.read(parts, desk.first), roots(asked(parts))
+    named = sorted(desk.first, key=lambda hit: desk.about(parts, hit) < NAMED / 2)
+    leads, wanted = desk.read(parts, named), roots(asked(parts))
     if leads and leads[0].score >= SURE and wanted <= roots(shown(leads[0].hits[0])):
         return leads
     linked = [

@@ -60,7 +60,7 @@ def worded(question: str, hits: Sequence[Hit]) -> Wording:
     masked, names, done = "", {}, 0
     for start, end in names_in(text, titles.values()):
         masked += text[done:start]
-        name = text[start:end].strip('"“”`') or text[start:end]
+        name = re.sub('["“”`]', "", text[start:end]).strip() or text[start:end]
         names[len(masked)] = titles.get(name.lower(), name)
         masked, done = masked + _STAND_IN, end
     masked += text[done:]
