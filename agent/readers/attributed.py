@@ -49,12 +49,12 @@ def as_export(graph: Attributed, path: Path, warnings: list[str]) -> Export:
     id_key = _id_key(graph.nodes, label_key)
     with blamed(path):
         for id, attributes in nodes.items():
-            properties = {id_key: id} if id_key else {}
+            properties: Attributes = {id_key: id} if id_key else {}
             properties |= {name: each for name, each in attributes.items() if each is not None}
             builder.node(id, _labels(properties.pop(label_key, ())), properties)
     type_key = _first_key(_TYPES, [link.attributes for link in graph.links])
     for start, end, attributes, id, line in graph.links:
-        properties = dict(attributes)
+        properties = attributes.copy()
         type = properties.pop(type_key, None) or FALLBACK_TYPE
         with blamed(path, line):
             builder.edge(start, str(type), end, properties, id, line)

@@ -62,7 +62,7 @@ class _Turtle(SinkParser):
             and argstr[end - 1] == ">"
             and _DOTTED.fullmatch(argstr, argstr.rfind("<", i, end), end)
         )
-        if found and (base := self._baseURI or "").startswith(("http", "file")):
+        if found and (base := str(self._baseURI)).startswith(("http", "file")):
             # urljoin drops empty segments, so each is held open meanwhile.
             held = re.sub(r"(?<=[^:/]/)(?=/)", "\0", base)
             res[-1] = URIRef(urljoin(held, found[1]).replace("\0", ""))

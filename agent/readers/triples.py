@@ -3,17 +3,18 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.limits import MAX_TYPE_LENGTH
 from clew.agent.readers.lookalikes import lookalikes
 from clew.agent.readers.tables.grid import SAMPLE, SEPARATORS, Grid, Row, listed_lines
 from clew.agent.readers.tables.layout import usual_width
-from clew.agent.readers.tables.wording import is_heading, words_of
+from clew.agent.readers.tables.wording import is_heading
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
 from clew.graph_store.graph import Triple
+from clew.graph_store.spelling import spelled_words
 
 PARTS = ("subject", "relationship", "object")
 
@@ -40,12 +41,15 @@ def columns_of(headings: Sequence[str], *, spelled_out: bool = False) -> list[li
 
 
 def has_header(rows: Sequence[Row]) -> bool:
-    cells = next((row.cells for row in rows if not _is_title(row)), ())
-    return [len(each) for each in columns_of(cells)] == [1, 1, 1]
+    cells = next((_trimmed(row.cells) for row in rows if not _is_title(row)), ())
+    return len(cells) == 3 and [len(each) for each in columns_of(cells)] == [1, 1, 1]
 
 
-def are_triples(sample: Sequence[Row]) -> bool:
-    """Three columns are triples unless the first row is plainly a table's header."""
+def are_triples(sample: Sequence[Row], known: Callable[[], Set[str]] = set) -> bool:
+    """Three columns are triples unless the first row is plainly a table's header.
+
+    `known` gives the folded names and headings of the tables that are loaded with it.
+    """
     width = usual_width(sample)
     if width != 3:
         # What is no table either gets the message about three fields.
@@ -62,7 +66,9 @@ def are_triples(sample: Sequence[Row]) -> bool:
     if not all(rows[0]) or [len(at) for at in columns_of(rows[0])][::2] == [1, 1]:
         return False
     headings = [is_heading(cell) and " " not in cell for cell in rows[0]]
-    if words_of(first)[-1:] in (("id",), ("name",)) or sum(headings) >= 2:
+    if spelled_words(first)[-1:] in (["id"], ["name"]) or sum(headings) >= 2:
+        return False
+    if not known().isdisjoint(map(fold, rows[0][::2])):
         return False
     worded = sum(any(map(str.isalpha, each)) for each in others)
     if 2 * worded < len(others) and all(any(map(str.isalpha, cell)) for cell in rows[0]):

@@ -169,3 +169,10 @@ def test_a_dtd_is_not_read(write):
     dtd = write("defaults.dtd", "this would be an error")
     text = f'<!DOCTYPE graphml SYSTEM "{dtd}"><graphml><node id="a"/></graphml>'
     assert list(read_graph([write("g.graphml", text)]).exports[0].nodes) == ["a"]
+
+
+def test_relative_iris_are_resolved(write):
+    text = "@base <http://example.org/a//b/c> . <./x/../d> <p> <..> , <?q> ."
+    assert set(read_graph([write("g.ttl", text)]).exports[0].nodes) == {
+        f"http://example.org/a//{rest}" for rest in ("b/d", "", "b/c?q")
+    }

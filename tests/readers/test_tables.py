@@ -178,6 +178,20 @@ def test_foreign_keys_become_relationships(read):
     assert len(data.foreign_keys) == 5
 
 
+def test_a_databases_headings_and_a_table_that_only_its_neighbour_tells(read):
+    emp = "empno,ename,mgr,deptno\n7,KING,,10\n8,FORD,7,10"
+    data = read({"dept.csv": "deptno,dname,loc\n10,ACC,NY\n30,OPS,LA", "emp.csv": emp})
+    assert [(key.column, key.target) for key in data.foreign_keys] == [
+        ("mgr", "emp"),
+        ("deptno", "dept"),
+    ]
+
+
+def test_a_table_of_nodes_takes_its_labels_from_a_column(read):
+    [export] = read({"nodes.csv": "id,name,type\n1,Tern,Boat\n2,Oban,Port"}).exports
+    assert [node.labels for node in export.nodes.values()] == [("Boat",), ("Port",)]
+
+
 def test_small_numbers_alone_make_no_foreign_key(read):
     data = read({"ports.csv": PORTS, "boats.csv": "id,name,masts,yard_id\n1,Tern,1,2\n2,Auk,2,1"})
     assert links_of(data) == []

@@ -70,7 +70,7 @@ class Columns:
             {t: n for t, (figure, _) in figures.items() if (n := number(figure, mark)) is not None}
             for mark in ".,"
         )
-        found = comma if len(comma) > len(point) else point
+        found: Values = comma if len(comma) > len(point) else point
         if not _mostly(len(found), texts):
             return {}
         if len(point) == len(comma) and point != comma:

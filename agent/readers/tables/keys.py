@@ -134,8 +134,8 @@ def _rank(reference: Reference, share: float, distinct: int) -> int | None:
     counted = all(text.isdigit() for text in target.unique[key])
     if counted and key not in target.own_ids and not wording.is_id(key):
         return None
-    if subject and noun and subject[-len(noun) :] == noun:
-        return None if target is table and subject == noun else 5 + len(noun)
+    if noun and any("".join(subject[at:]) == "".join(noun) for at in range(len(subject))):
+        return None if target is table and subject == noun else 6 + len(noun)
     if (
         heading in table.unique
         and heading == next(iter(table.unique))
@@ -144,22 +144,23 @@ def _rank(reference: Reference, share: float, distinct: int) -> int | None:
         return None  # Two tables that begin with the same things: neither says whose they are.
     if subject and (key in target.own_ids or heading not in table.unique):
         if wording.words_of(heading) == wording.words_of(key) and key == next(iter(target.unique)):
-            return 4
+            return 5
         if wording.is_pointer(heading) and _abbreviates(subject, noun):
-            return 4
+            return 5
     if share < _UNNAMED_SHARE:
         return None
     if target is table and wording.points_upward(heading):
-        return 3
+        return 4
     if not counted:
-        return 1 if distinct > 1 or wording.is_pointer(heading) else None
+        telling = distinct > 1 and max(map(len, target.unique[key])) > 1
+        return 1 if telling or wording.is_pointer(heading) else None
     # Small numbers are found in every table's ids, so they prove nothing.
     if not subject or not wording.is_pointer(heading):
         return None
     if any(len(word) > 3 and word[:4] == other[:4] for word in subject for other in noun):
-        return None if target is table else 3
+        return None if target is table else 4
     if wording.names_a_role(heading) and wording.are_people(noun):
-        return 2
+        return 2 + wording.are_anybody(noun)
     if min(map(len, target.unique[key])) > 3 and distinct > 2:
         return 1
     return None if target is table else 0
@@ -174,7 +175,7 @@ def _repeats(texts: Sequence[str | None], keys: Sequence[str | None]) -> bool:
 def _abbreviates(subject: Sequence[str], noun: Sequence[str]) -> bool:
     """`emp`, `dept` and nothing at all stand for `employee` and `department`."""
     short, long = "".join(subject), "".join(noun)
-    if not short or tuple(subject) == tuple(noun[-len(subject) :]):
+    if short in ("", long) or tuple(subject) == tuple(noun[-len(subject) :]):
         return True
     letters = iter(long)
     return len(noun) == 1 and short[0] == long[0] and all(letter in letters for letter in short)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from clew.agent.readers.building import Builder
-from clew.agent.readers.decoding import check_line_lengths, stem_of
+from clew.agent.readers.decoding import LINE_END, check_line_lengths, read_start, stem_of, suffix_of
 from clew.agent.readers.tables.bulk import is_bulk, read_bulk
 from clew.agent.readers.tables.grid import (
     SAMPLE,
@@ -22,10 +24,11 @@ from clew.agent.readers.tables.grid import (
 from clew.agent.readers.tables.layout import Sheet, header_index, lay_out, usual_width
 from clew.agent.readers.tables.links import add_edge_list, is_edge_list
 from clew.agent.readers.tables.relating import Tables
-from clew.agent.readers.tables.wording import is_heading
+from clew.agent.readers.tables.wording import is_heading, noun_of
 from clew.agent.readers.tables.workbook import read_sheets
 from clew.agent.readers.triples import are_triples, has_header, read_triples
 from clew.graph_store.errors import UserError
+from clew.graph_store.folding import fold
 from clew.graph_store.graph import Export, FileReading, GraphData, Triple
 
 _HEADER_FILE = re.compile(r"[-_. ]?headers?$", re.IGNORECASE)
@@ -35,7 +38,7 @@ class TableReader:
     """Files are added one by one. Those that refer to each other are put together by `finish`."""
 
     def __init__(self, data: GraphData, paths: Sequence[Path]) -> None:
-        self._data = data
+        self._data, self._paths = data, paths
         self._headers = [path for path in paths if _HEADER_FILE.search(stem_of(path))]
         self._header_files: dict[Path, Grid] = {}
         self._plain: list[Sheet] = []
@@ -58,7 +61,7 @@ class TableReader:
         if not sample:
             raise UserError(f"{path} is empty.")
         bulk = is_bulk(sample[header_index(sample)].cells)
-        triples = not bulk and are_triples(sample)
+        triples = not bulk and are_triples(sample, lambda: self._known)
         rows = list((triple_rows if triples else csv_rows)(path, lines, separator))
         grid = Grid(path, stem_of(path), rows, separator, lines)
         if triples:
@@ -71,12 +74,13 @@ class TableReader:
 
     def add_workbook(self, path: Path, raw: bytes) -> None:
         grids, failures = read_sheets(raw, path, self._data.warnings), []
+        known = {name for grid in grids for name in _names(grid.name, grid.rows[:SAMPLE])}
         for grid in grids:
             headings = grid.rows[header_index(grid.rows)].cells
             try:
                 if usual_width(grid.rows) == 1 and not any(map(is_heading, headings)):
                     raise UserError(f"{grid.place} holds no table.")
-                if not is_bulk(headings) and are_triples(grid.rows[:SAMPLE]):
+                if not is_bulk(headings) and are_triples(grid.rows[:SAMPLE], lambda: known):
                     self._add_triples(grid)
                 else:
                     self._add_table(grid)
@@ -131,6 +135,20 @@ class TableReader:
             format = "table"
         self._note(grid.place, format, grid.separator, len(sheet.rows))
 
+    @cached_property
+    def _known(self) -> set[str]:
+        """From a look into each CSV file of the load. A bad one is reported when it is read."""
+        known: set[str] = set()
+        for path in self._paths:
+            with suppress(UserError):
+                listed = suffix_of(path) in (".csv", ".tsv") and path.is_file()
+                if listed and (start := read_start(path) or "").strip():
+                    lines = LINE_END.split(start)[:SAMPLE]
+                    separator = separator_of(path, lines)
+                    rows = [Row(0, split(line, separator)) for line in lines]
+                    known |= _names(stem_of(path), [row for row in rows if any(row.cells)])
+        return known
+
     def _header_for(self, path: Path) -> Grid | None:
         """The header file beside it whose name is the longest start of its own."""
         fitting = (
@@ -143,3 +161,10 @@ class TableReader:
     def _note(self, place: Path, format: str, separator: str = "", rows: int | None = None) -> None:
         between = f", between {SEPARATORS[separator]}" if separator else ""
         self._data.files.append(FileReading(str(place), format + between, rows))
+
+
+def _names(name: str, sample: Sequence[Row]) -> set[str]:
+    """What a plain table and its columns are called."""
+    if not sample or are_triples(sample):
+        return set()
+    return {" ".join(noun_of(name)), *map(fold, sample[header_index(sample)].cells)} - {""}

@@ -12,6 +12,7 @@ from clew.agent.readers.tables.grid import listed_lines
 from clew.agent.readers.tables.keys import Reference, Table, find_references
 from clew.agent.readers.tables.layout import Sheet
 from clew.graph_store.graph import ForeignKey, GraphData
+from clew.graph_store.loading.triples import FALLBACK_LABEL
 from clew.graph_store.profile import digest
 
 
@@ -57,11 +58,13 @@ class Tables:
     def _add_rows(self, table: Table, references: Sequence[Reference]) -> None:
         ends = {each.heading: self._ends(each, "stays a property") for each in references}
         types = {r.heading: wording.pointer_type(r.heading, r.target.noun) for r in references}
+        kind = _kind_column(table)
         for row, id in enumerate(self.ids[table]):
             linked = {heading: end for heading, each in ends.items() if (end := each[row])}
             properties = _properties(table, row, linked)
             with blamed(*table.places[row]):
-                self._builder.node(id, [table.label], properties)
+                label = properties.pop(kind, None) or table.label
+                self._builder.node(id, [str(label)], properties)
                 for heading, end in linked.items():
                     self._builder.edge(id, types[heading], end, {})
         for each in references:
@@ -120,6 +123,14 @@ def _typed(sheets: Sequence[Sheet], warnings: list[str]) -> list[Table]:
             table.columns[heading] += values
         table.places += ((sheet.place, row.line) for row in sheet.rows)
     return list(tables.values())
+
+
+def _kind_column(table: Table) -> str:
+    """In a table that is only called `nodes`, the column of their labels. Empty for none."""
+    headings = {heading.lower(): heading for heading in table.texts}
+    wanted = ("type", "kind", "label") if {"name", "title"} & headings.keys() else ("type", "kind")
+    found = next((headings[each] for each in wanted if each in headings), "")
+    return found if table.label == FALLBACK_LABEL else ""
 
 
 def _only_links(table: Table, references: Sequence[Reference]) -> bool:

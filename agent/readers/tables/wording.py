@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from clew.cypher.labels import is_reserved
-from clew.graph_store.loading.english import PERSON, ends, singular
+from clew.graph_store.loading import english
+from clew.graph_store.loading.english import PERSON, ends
 from clew.graph_store.loading.triples import FALLBACK_LABEL
 from clew.graph_store.spelling import spelled_words
 
@@ -18,13 +19,23 @@ def _set(text: str) -> frozenset[str]:
 
 _IDS = _set("id uuid guid key fk pk ref no nr")
 _KEY_ENDINGS = _IDS | _set("code number num name ids")
-_CODES = _set("code zip postcode zipcode phone telephone mobile fax isbn ean sku ssn iban version")
-_NAMES = _set("name title surname firstname lastname label")
+_CODES = _set(
+    "barcode code zip postcode zipcode phone telephone mobile fax isbn ean sku ssn iban version"
+)
+_NAMES = _set("name title surname firstname lastname nickname username label")
+_GLUED = re.compile(r"([a-z]{3,})(id|name|code|(?<=[b-df-hj-np-tv-z])no)")
+_NOT_GLUED = _set(
+    """acid android barcode firstname fluid grid hybrid inferno lastname lipid liquid nickname paid
+    pyramid rapid solid surname techno unicode username valid"""
+)
 _TIMES = _set("at birthday born date day deadline dob due end on since start time until when")
 _PREPOSITIONS = _set("at by for from in of on to under via with")
-_ABOVE = _set("boss manager mentor parent predecessor previous reports successor supervisor")
-_ROLES = _ABOVE | _set("assignee buyer captain creator head lead leader owner rep reviewer seller")
-_PEOPLE = _set("contact member staff user")
+_ABOVE = _set("boss manager mentor parent predecessor mgr previous reports successor supervisor")
+_ROLES = _ABOVE | _set(
+    """assignee buyer captain creator follower followee head lead leader owner recipient rep
+    reviewer seller sender"""
+)
+_PEOPLE = _set("employee member person staff user")
 _SAYS_NOTHING = _set(
     """csv data detail dim edge export fact item line link list map mapping node rel relation
     relationship sheet table tbl vertex vertice xref"""
@@ -43,8 +54,16 @@ _COLUMNS = (
 
 
 @lru_cache(4096)
-def words_of(name: str) -> tuple[str, ...]:
-    return tuple(spelled_words(name))
+def words_of(heading: str) -> tuple[str, ...]:
+    """Databases export `customerid` and `DEPTNO` as one word."""
+    words = spelled_words(heading)
+    whole = not words or words[-1].endswith(tuple(_NOT_GLUED))
+    glued = None if whole else _GLUED.fullmatch(words[-1])
+    return (*words[:-1], *glued.groups()) if glued else tuple(words)
+
+
+def singular(word: str) -> str:
+    return word[:-2] if re.search("[^aoe]uses$|..iases$", word) else english.singular(word)
 
 
 def is_id(heading: str) -> bool:
@@ -71,7 +90,7 @@ def is_time(heading: str) -> bool:
 
 def is_heading(text: str) -> bool:
     """Whether this is far likelier a column's name than a thing's."""
-    words = words_of(text)
+    words = spelled_words(text)
     return 0 < len(words) <= 3 and words[-1] in _COLUMNS
 
 
@@ -85,7 +104,7 @@ def names_a_role(heading: str) -> bool:
     subject = subject_of(heading)
     if not subject:
         return False
-    return subject[-1] in (*_ROLES, "by") or ends(f"has_{subject[-1]}").object == PERSON
+    return subject[-1] in (*_ROLES, "by") or are_people(subject)
 
 
 def points_upward(heading: str) -> bool:
@@ -95,6 +114,11 @@ def points_upward(heading: str) -> bool:
 
 def are_people(noun: Sequence[str]) -> bool:
     return bool(noun) and (noun[-1] in _PEOPLE or ends(f"has_{noun[-1]}").object == PERSON)
+
+
+def are_anybody(noun: Sequence[str]) -> bool:
+    """Whether they are people who could have any role, as artists or customers could not."""
+    return not _PEOPLE.isdisjoint(noun[-1:])
 
 
 def subject_of(heading: str) -> tuple[str, ...]:
@@ -109,7 +133,7 @@ def subject_of(heading: str) -> tuple[str, ...]:
 
 def noun_of(name: str) -> tuple[str, ...]:
     """What each row of a table of this name is: `order line` of `tbl_order_lines (2)`."""
-    words = [w for w in words_of(re.sub(r"[-_ ]part[-_ ]?\d+", "", name)) if not w.isdigit()]
+    words = [w for w in spelled_words(re.sub(r"[-_ ]part[-_ ]?\d+", "", name)) if not w.isdigit()]
     while words and words[0] in ("tbl", "dim", "dbo", "public", "nodes"):
         words.pop(0)
     while words and words[-1] in ("csv", "data", "export", "table", "copy", "nodes", "header"):
@@ -119,7 +143,7 @@ def noun_of(name: str) -> tuple[str, ...]:
 
 def label_of(noun: Sequence[str]) -> str:
     label = "".join(word.capitalize() for word in noun)
-    if not label or set(noun) <= {"node", "vertex", "vertice", "sheet"}:
+    if not label or set(noun) <= {"node", "vertex", "vertice", "sheet", "entity"}:
         return FALLBACK_LABEL
     return f"{label}Row" if is_reserved(label) else label
 
@@ -135,7 +159,9 @@ def pointer_type(heading: str, target: Sequence[str]) -> str:
 def link_type(name: str, start: Sequence[str] = (), end: Sequence[str] = ()) -> str:
     """From the name of a table of links, without the words that only name its two ends."""
     known = {*start, *end, *_SAYS_NOTHING}
-    own = [word for word in words_of(name) if singular(word) not in known and not word.isdigit()]
+    own = [
+        word for word in spelled_words(name) if singular(word) not in known and not word.isdigit()
+    ]
     if own and not set(own) <= {"to", "has", "x", "part", "header"}:
         return "_".join(word for word in own if word != "header").upper()
     return "_".join(("has", *end)).upper() if end else FALLBACK_TYPE
