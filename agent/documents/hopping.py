@@ -15,12 +15,14 @@ from clew.agent.documents.asking import Asked
 from clew.agent.documents.chats import rank_chat
 from clew.agent.documents.findings import Via
 from clew.agent.documents.matching import Match, either, matches, softmax
+from clew.agent.documents.terms import terms
 from clew.agent.models.embedding import Embedder
 from clew.graph_store.documents.finder import Finder, Link, Neighbour, Probe
 
 _SEARCHED = 15
 _STARTS = 4
 _FLOOR = 0.01
+_SURELY_NAMED = 0.7
 _ONWARD = 0.9
 """The chance that a question needs more than the passage it starts from."""
 _FLATTENING = 0.25
@@ -76,21 +78,25 @@ def _hops(
     starts = [match for match in matched[:_STARTS] if match.chance >= _FLOOR]
     if not starts:
         return
-    lefts = [asked.without(start.passage.held) for start in starts]
+    # Whatever else the question names is a start of its own, and no part of a sub-question.
+    sure = (match.passage.about for match in matched if match.named >= _SURELY_NAMED)
+    taken = {term for names in sure for name in names for term in terms(name)}
+    helds = [start.passage.held | taken for start in starts]
+    lefts = [asked.without(held) for held in helds]
     aims = _QUESTION * np.array(asked.vector) + _SUB_QUESTION * embedder.embed(lefts)
     probes = {
-        start.passage.key: Probe([t for t in asked.rarities if t not in start.passage.held], aim)
-        for start, aim in zip(starts, aims.tolist(), strict=True)
+        start.passage.key: Probe([t for t in asked.rarities if t not in held], aim)
+        for start, held, aim in zip(starts, helds, aims.tolist(), strict=True)
     }
     named = {match.passage.key: match.named for match in matched}
     onward = finder.onward(asked.probe, probes, list(named)[:_SEARCHED], asked.phrases)
-    for start, left, length in zip(starts, lefts, np.linalg.norm(aims, axis=1), strict=True):
+    for start, held, left, aim in zip(starts, helds, lefts, aims, strict=True):
         near = onward.get(start.passage.key, [])
         bonds = list(_bonds(near, finder.passages_held))
         chances = softmax(
-            float(length) * each.passage.cosine
+            float(np.linalg.norm(aim)) * each.passage.cosine
             + _ALIKE * each.likeness
-            + _NEW_WORDS * asked.covered(each.passage, start.passage.held)
+            + _NEW_WORDS * asked.covered(each.passage, held)
             + _WORDS * asked.covered(each.passage)
             + _NAMED * named.get(each.passage.key, 0.0)
             + bond

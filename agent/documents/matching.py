@@ -44,9 +44,16 @@ def matches(asked: Asked, found: Sequence[Candidate], passages: int) -> list[Mat
     sure = {name: sureness(name) / math.sqrt(max(1, subjects[name])) for name in _whole(subjects)}
     mentioned = _whole({name for each in found for name in each.names})
     shares = {name: asked.share(terms(name)) for name in mentioned if written(name) == 1}
+    titles = {name: frozenset(terms(name)) for name in sure if " " in name and name in shares}
+
+    def scattered(each: Candidate) -> frozenset[str]:
+        """The words of a name count half where they are not that name."""
+        own = {term for name in each.names for term in terms(name)}
+        return frozenset().union(*titles.values()) - own
+
     chances = softmax(
         _MEANING * each.cosine
-        + _WORDS * asked.covered(each)
+        + _WORDS * (asked.covered(each) + asked.covered(each, scattered(each))) / 2
         + _NAMES * sum(_weighed(each.names, shares))
         for each in found
     )

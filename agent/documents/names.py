@@ -134,7 +134,7 @@ def _pieces(run: list[re.Match[str]]) -> list[list[re.Match[str]]]:
 
 
 def _shortened(piece: list[re.Match[str]]) -> Iterator[Name]:
-    """ "President Abraham Lincoln", "Abraham T. Lincoln" and "Abraham Lincoln Park" hold one name."""
+    """One name is in "President Ada Byron", "Ada K. Byron" and "Ada Byron Park"."""
     words = [token[0] for token in piece]
     if 2 < len(words) < 7:
         for some in (words[1:], words[-2:], words[:-1], [words[0], words[-1]]):

@@ -9,6 +9,7 @@ CALL (word) {
 RETURN collect([word, holders, best]) AS words
 
 // name: nearest
+// The vector index searches only as widely as it is asked to, and misses near ones otherwise.
 CALL () {
   UNWIND $entities AS key
   MATCH (e:ClewEntity {key: key})
@@ -20,8 +21,8 @@ CALL (named) {
   RETURN node AS p, score AS words
   UNION ALL
   UNWIND $vectors AS vector
-  CALL db.index.vector.queryNodes($vector_index, $limit, vector) YIELD node
-  RETURN node AS p, 0.0 AS words
+  CALL db.index.vector.queryNodes($vector_index, 4 * $limit, vector) YIELD node, score
+  RETURN node AS p, 0.0 AS words ORDER BY score DESC LIMIT $limit
   UNION ALL
   UNWIND named AS e
   CALL (e) { MATCH (e)<-[r:CLEW_ABOUT]-(p) RETURN p ORDER BY r.weight DESC, p.key LIMIT $about }

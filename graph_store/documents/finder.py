@@ -111,7 +111,7 @@ class Finder:
     def nearest(
         self, probe: Probe, limit: int, entities: Iterable[str] = (), keys: Iterable[str] = ()
     ) -> list[Candidate]:
-        """The best `limit` by words and by meaning, those about the entities, and those of `keys`."""
+        """The best `limit` by words and by meaning, those about the entities, and `keys`."""
         [row] = self._read(
             "nearest",
             **_measures(probe),

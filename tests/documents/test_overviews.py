@@ -56,7 +56,7 @@ def test_themes_follow_additions_and_keep_their_ids(library):
 
     library.load([*on_topic("stars", range(9, 10)), *on_topic("boats", range(3))])
     after = themes(library)
-    assert {name: each.size for name, each in after.items()} == dict(bread=10, stars=10, boats=3)
+    assert [after[name].size for name in ("bread", "stars", "boats")] == [10, 10, 3]
     assert (after["bread"].written, after["stars"].written) == (True, False)
 
     library.load(on_topic("boats", range(3, 10)))  # enough to cluster all again

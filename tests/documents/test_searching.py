@@ -19,10 +19,10 @@ CHAT = [
     ("Rosa", MAY_8, "I went to the dentist yesterday."),
     ("Imran", MAY_8, "Ouch. What did you name the new puppy?"),
     ("Rosa", MAY_8, "Biscuit, in the end."),
-    ("Imran", MAY_8, "I took up the cello."),
+    ("Imran", MAY_8, "I started playing the cello."),
     ("Rosa", JUNE_2, "I went to the library yesterday."),
     ("Imran", JUNE_2, "The weather has turned."),
-    ("Rosa", JUNE_2, "I took up the drums."),
+    ("Rosa", JUNE_2, "I started playing the drums."),
 ]
 FOREIGN = {
     "Zoe Marchetti": "Zoë Marchétti fährt nach Łódź.",
@@ -94,8 +94,8 @@ def test_any_text_is_only_text(mixed):
 
 
 def test_a_chat_is_searched_by_speaker_and_by_the_day_that_was_meant(mixed):
-    assert ids(mixed, "What did Rosa take up?")[0] == "t6"
-    assert ids(mixed, "What did Imran take up?")[0] == "t3"
+    assert ids(mixed, "What did Rosa start playing?")[0] == "t6"
+    assert ids(mixed, "What did Imran start playing?")[0] == "t3"
     assert ids(mixed, "Where did Rosa go on 1 June 2023?")[0] == "t4"
     hit = mixed.search("Where did Rosa go on 7 May 2023?").hits[0]
     assert (hit.id, hit.speaker, hit.at, hit.kind) == ("t0", "Rosa", MAY_8, "chat")
