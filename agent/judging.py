@@ -61,7 +61,7 @@ def _beside_the_graph(
     is_one = answers and len(result.answers) == 1
     old, new = (result.answers[0].name, listed(answers or (), "and")) if is_one else ("", "")
     if last and old and (text := _corrected(last, old, new, turn, view)):
-        return Feedback(text, None)
+        return Feedback(text[0].upper() + text[1:], None)
     return Feedback(
         "That came from what you told me. Tell me how it is, or say “forget that”.", None
     )
@@ -76,4 +76,4 @@ def _corrected(fact: Told, old: str, new: str, turn: TurnRecord, view: View) -> 
     if not best.facts:
         return ""
     view.memory.forget([fact.id])
-    return view.memory.keep(best, turn.id, now).text.removeprefix("Noted. ").removeprefix("Noted: ")
+    return view.memory.keep(best, turn.id, now).text.removeprefix("Noted: ")

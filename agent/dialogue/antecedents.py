@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from clew.agent.dialogue.gist import Before, Gist
 from clew.agent.dialogue.paraphrases import Group
@@ -36,7 +37,11 @@ def antecedents(pointer: Pointer, window: Sequence[Before]) -> list[Antecedent]:
     seen: set[object] = set()
     for age, before in enumerate(window):
         kinds = set()
-        for group, prominence in _groups(pointer, before.gist):
+        together = named_in_turn(window) if pointer.sort == "they" and not age else ()
+        for group, prominence in (
+            *_groups(pointer, before.gist),
+            *[(together, -1.0)] * bool(together),
+        ):
             kind = group[0].label or group[0].person
             weight = math.log(before.weight) + prominence + _agreement(pointer, group)
             weight -= _EARLIER * bool(age) + _SHADOWED * (kind in seen)
@@ -54,6 +59,14 @@ def antecedents(pointer: Pointer, window: Sequence[Before]) -> list[Antecedent]:
 def lists_in(gist: Gist) -> list[Group]:
     """The turn's answers, then the things of one kind that it named together."""
     return [group for group in (*_by_kind(gist.answers)[:1], *_by_kind(gist.named)) if group[1:]]
+
+
+def named_in_turn(window: Sequence[Before]) -> Group:
+    """The things that the latest turns put the same question about: "and Oslo?", "and Rome?"."""
+    shape = window[0].gist.shape
+    alike = takewhile(lambda before: shape and before.gist.shape == shape, window)
+    named = {each.key: each for before in [*alike][::-1] for each in before.gist.named[:1]}
+    return tuple(named.values()) if len(named) > 1 else ()
 
 
 def _groups(pointer: Pointer, gist: Gist) -> Iterator[tuple[Group, float]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from clew.agent.dialogue.gist import Before, Gist
 from clew.agent.dialogue.message import names_in
@@ -32,6 +33,8 @@ def completions(fragment: str, window: Sequence[Before], link: Link) -> list[Par
     text = fragment.rstrip("?!. ") or fragment
     analysis, question = analyse(text), link(text)
     named = _slots(question) if question else []
+    if reranked := _reranked(analysis, window):
+        return [reranked]
     found = list(_swapped(analysis, named, last, link))
     if last.kind == "question":
         found += _narrowed(analysis, last, bool(found))
@@ -97,6 +100,29 @@ def _narrowed(analysis: Analysis, last: Gist, has_rivals: bool) -> Iterator[Para
             len(last.text.rstrip("?!. ")), len(last.text), f" {condition}"
         )
         yield whole.because("it adds to the last question", -3.0 * has_rivals, "pragmatic")
+
+
+def _reranked(analysis: Analysis, window: Sequence[Before]) -> Paraphrase | None:
+    """A recent question with another superlative: "and the smallest?"."""
+    new = _superlative(analysis)
+    if new is None or {*(analysis.text[: new.start] + analysis.text[new.end :]).lower().split()} - {
+        *_ONLY
+    }:
+        return None
+    for before in window[:3]:
+        if before.gist.kind == "question" and (old := _superlative(analyse(before.gist.text))):
+            return _swap(before.gist.paraphrase, old, analysis.text[new.start : new.end], 0.0)
+    return None
+
+
+def _superlative(analysis: Analysis) -> _Slot | None:
+    for token, after in zip_longest(analysis.tokens, analysis.tokens[1:]):
+        is_quality = after is not None and after.text.isalpha() and after.tag not in ("NNS", "IN")
+        if token.text.lower() in ("most", "least") and is_quality:
+            return _Slot(token.start, after.end, frozenset())
+        if token.tag in ("JJS", "RBS") or token.lemma in ("first", "last"):
+            return _Slot(token.start, token.end, frozenset())
+    return None
 
 
 def _reworded(analysis: Analysis, last: Gist) -> Iterator[Paraphrase]:

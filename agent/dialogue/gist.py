@@ -27,8 +27,9 @@ class Gist:
     """The ids of the told facts on which the reply rests."""
     partial: bool = False
     """Whether there were more answers than are listed."""
-    counted: bool = False
-    """Whether the answer was a number of nodes."""
+    of_a_set: bool = False
+    """Whether it listed, counted or tested for a set of nodes, which can be asked for again."""
+    recount: Literal["count", "list"] | None = None
     shape: tuple[str, ...] = ()
     """Of the plan that answered it."""
     unsettled: bool = False
@@ -36,7 +37,9 @@ class Gist:
 
     @property
     def paraphrase(self) -> Paraphrase:
-        return Paraphrase(self.text, pins=self.pins, among=self.among, without=self.without)
+        return Paraphrase(
+            self.text, pins=self.pins, among=self.among, without=self.without, recount=self.recount
+        )
 
     def to_json(self) -> str:
         return _GIST.dump_json(self, exclude_defaults=True).decode()

@@ -39,6 +39,20 @@ class Message:
     amends: bool = False
     """Whether its core is to be said in place of some words of the statement before."""
 
+    @property
+    def statement(self) -> str:
+        """Its words, without those of a question in it."""
+        if self.purpose == "tell":
+            return self.analysis.text
+        (start, end), span = self.tokens, self.analysis.span
+        return f"{span(0, start)} {span(end, len(self.analysis.tokens))}".strip()
+
+    @property
+    def is_personal(self) -> bool:
+        start, end = self.tokens
+        around = self.analysis.tokens[:start] + self.analysis.tokens[end:]
+        return any(token.text.lower() in ("i", "my", "me", "we", "our") for token in around)
+
 
 def names_in(question: Question | None) -> list[Span]:
     """The stretches that can only be names, whatever their words would otherwise do."""

@@ -87,7 +87,7 @@ def _at(token: Token, analysis: Analysis, names: Sequence[Span]) -> Iterator[Poi
         elif is_noun and rest[0].entity not in ("DATE", "TIME"):
             yield pointer(2, sort, noun=rest[0].lemma, doubt=doubt)
         elif word in _PLURAL or token.relation in _ARGUMENTS:
-            yield pointer(1, sort, doubt=doubt)
+            yield pointer(1, sort if word in _PLURAL else "it", doubt=doubt)
     elif word == "there" and token.tag == "RB" and analysis.tokens[token.head].lemma != "be":
         yield pointer(1, "there", doubt=2.5 * _has_own_antecedent(token, analysis, names))
     elif word == "the" and is_noun and not names and _is_bare(rest[0], analysis):

@@ -38,6 +38,10 @@ def resolve(text: str, is_fragment: bool, window: Sequence[Before], link: Link) 
         return Resolution((Paraphrase(text),))
     pointers = pointers_in(analysis, names)
     found = subsets(analysis, names, window) if window else []
+    if not found and (word := _lone_word(analysis)):
+        if word not in ("when", "where") or not window:
+            return Resolution((), text)
+        found = [Paraphrase(f"{word} was it")]
     if is_fragment and window and not found:
         found = [] if _owns(pointers) else completions(text, window, link)
         found = found or [Paraphrase(f"what is {text}" if _owns(pointers) else text)]
@@ -59,6 +63,12 @@ def _names(analysis: Analysis, question: Question | None) -> list[Span]:
     """Those that the graph is sure of, and those that are written as names."""
     proper = [t for t in analysis.tokens[1:] if t.tag.startswith("NNP") and not t.text.islower()]
     return [*names_in(question), *((token.start, token.end) for token in proper)]
+
+
+def _lone_word(analysis: Analysis) -> str:
+    """The question word, if it is all that there is."""
+    spoken = [token for token in analysis.tokens if token.text.isalnum()]
+    return spoken[0].lemma if len(spoken) == 1 and spoken[0].tag.startswith("W") else ""
 
 
 def _owns(pointers: Sequence[Pointer]) -> bool:
@@ -112,13 +122,12 @@ def _filled(
                 paraphrase = _put(paraphrase, pointer, antecedent)
             else:
                 paraphrase = replace(paraphrase, weight=paraphrase.weight - 1.0 * bool(window))
-        known = {each.key for before in window[:3] for each in before.gist.referents}
         mentions = [m for m in question.mentions if m.sure] if question else []
-        familiar = any(
-            known & {n.key for n in (*m.nodes, *(n for n, _ in m.namesakes))} for m in mentions
-        )
-        if window and (any(chosen) or familiar) and draft.text == said_:
-            turns = [window[0], *(each.before for each in chosen if each)]
+        keys = {n.key for m in mentions for n in (*m.nodes, *(n for n, _ in m.namesakes))}
+        keys |= {one.key for each in chosen if each for one in each.group if one.key}
+        turns = [b for b in window[:4] if any(each.key in keys for each in b.gist.referents)]
+        turns += [each.before for each in chosen if each]
+        if turns and draft.text == said_:
             pinned = [(pin.start, pin.end) for pin in paraphrase.pins]
             own = [] if any(chosen) else names
             paraphrase = without_else(paraphrase, analyse(paraphrase.text), turns, pinned + own)

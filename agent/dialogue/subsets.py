@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
-from clew.agent.dialogue.antecedents import lists_in
+from clew.agent.dialogue.antecedents import lists_in, named_in_turn
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.message import Span, inside
 from clew.agent.dialogue.paraphrases import Group, Paraphrase, said
@@ -27,7 +27,11 @@ def subsets(
     tokens = [each for each in analysis.tokens if not inside(each.start, each.end, names)]
     last, found = window[0].gist, []
     recount = _recount(tokens) if not names else None
-    if recount and last.kind == "question" and (last.partial or last.counted):
+    if (
+        recount
+        and last.kind == "question"
+        and (last.of_a_set or (last.told and recount == "count"))
+    ):
         again = replace(last.paraphrase, recount=recount, shape=last.shape)
         return [again.because("it is the last question again", 0.0, "pragmatic")]
     for group, weight in _lists(window):
@@ -69,8 +73,8 @@ def _lists(window: Sequence[Before]) -> Iterator[tuple[Group, float]]:
         gist = before.gist
         own = [] if gist.partial else lists_in(gist)
         if not age and not own and gist.answers[:1] and not gist.partial:
-            own = [gist.answers[:1]]
-        for group in (*own, gist.among):
+            own = [gist.answers[:1]] * (not named_in_turn(window))
+        for group in (*own, gist.among, named_in_turn(window[age:])):
             if group and group[0].key:
                 groups.setdefault(frozenset(each.key for each in group), group)
     lists = [group for group in groups.values() if len(group) > 1]
@@ -85,7 +89,8 @@ def _recount(tokens: Sequence[Token]) -> Literal["count", "list"] | None:
         return None
     if spoken & {"many", "number", "count"}:
         return "count"
-    return "list" if spoken & {"ones", "they", *_THEM} else None
+    is_bare = spoken in ({"who"}, {"which"}, {"what"})
+    return "list" if is_bare or spoken & {"ones", "they", *_THEM} else None
 
 
 def _edits(
@@ -125,7 +130,7 @@ def _edits(
         elif token.text.lower() == "one" and picked:
             yield token.start, token.end, noun
     ranks = any(each.tag in _SUPERLATIVES or each.lemma in ("first", "last") for each in tokens)
-    has_noun = any(each.tag in ("NN", "NNS") for each in tokens)
+    has_noun = any(each.tag in ("NN", "NNS") or each.lemma == "one" for each in tokens)
     for token, after in pairwise(tokens[:4]):
         bare = after.tag.startswith(("VB", "MD")) and after.index == token.index + 1
         if bare and token.lemma == "many" and not has_names:

@@ -12,7 +12,7 @@ from clew.agent.dialogue.pinning import favoured, nodes_of, pinned
 from clew.agent.interpreting import Candidate, candidates, checked, extracted, parser_for
 from clew.agent.knowledge import View
 from clew.agent.language.syntax import analyse
-from clew.agent.memory.results import Recollection
+from clew.agent.memory.results import Recalled, Recollection
 from clew.agent.results import Step
 from clew.agent.workflow.attending import network_steps
 from clew.agent.workflow.decomposition import depth
@@ -75,9 +75,15 @@ def _recollection(state: State, context: Context) -> Recollection | None:
                 analysis, context.now, ask_graph if view.focus else None
             )
             if recollection and recollection.answers:
-                return recollection
+                return _counted(recollection) if paraphrase.recount == "count" else recollection
             found.append(recollection)
     return next(iter(found), None)
+
+
+def _counted(recollection: Recollection) -> Recollection:
+    number = str(len(recollection.answers))
+    facts = tuple(fact for each in recollection.answers for fact in each.facts)
+    return replace(recollection, answers=(Recalled(number, facts),), text=number)
 
 
 def _read(
@@ -110,9 +116,8 @@ def _confined(found: list[Candidate], paraphrase: Paraphrase, view: View) -> Ite
         if plan and paraphrase.among and not (plan := confining.among(plan, among)):
             continue
         if plan and without:
-            plan = confining.without(plan, without)
-            is_idle = set(without).isdisjoint(plan.subject.excluding)
-            candidate = _shifted(candidate, -_IDLE_ELSE * is_idle)
+            narrower = confining.without(plan, without)
+            plan, candidate = narrower or plan, _shifted(candidate, -_IDLE_ELSE * (not narrower))
         meaning = candidate.meaning
         if plan and paraphrase.recount:
             plan = confining.recounted(plan, paraphrase.recount)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.ellipsis import restated
-from clew.agent.dialogue.gist import as_recent
-from clew.agent.dialogue.message import Message
+from clew.agent.dialogue.gist import as_recent, window_of
+from clew.agent.dialogue.message import Message, names_in
 from clew.agent.dialogue.paraphrases import Paraphrase, with_told_names
 from clew.agent.dialogue.resolving import resolve
 from clew.agent.language.syntax import analyse
-from clew.agent.memory.results import Event
+from clew.agent.memory.results import Event, Understanding
 from clew.agent.results import Step
+from clew.agent.workflow.confidence import CLEAR
+from clew.agent.workflow.gists import gist_of_statement
 from clew.agent.workflow.state import Context, State, Update
 
 
@@ -19,14 +21,38 @@ def expand(state: State, runtime: Runtime[Context]) -> Update:
     message = state.message
     assert message is not None
     steps: list[Step] = []
-    update = _statement(message, state, runtime.context, steps) if message.states else {}
-    if message.purpose != "tell":
-        update |= _question(message, state, runtime.context, steps)
-    return update | {"steps": steps}
+    context, update = runtime.context, Update()
+    if message.purpose == "tell":
+        return {"understanding": _statement(message, state, context, steps), "steps": steps}
+    if message.states and context.view.space.passages and not message.is_personal:
+        # "The mill burned down. Who rebuilt it?" gives a premise to search by, not news.
+        return {"paraphrases": (Paraphrase(message.analysis.text),)}
+    if message.states:
+        update = _before_the_question(_statement(message, state, context, steps), state, context)
+    return (
+        update
+        | _question(message, state.model_copy(update=update), context, steps)
+        | {"steps": steps}
+    )
 
 
-def _statement(message: Message, state: State, context: Context, steps: list[Step]) -> Update:
-    analysis, window = message.analysis, state.window
+def _before_the_question(understanding: Understanding, state: State, context: Context) -> Update:
+    """A statement that comes with a question is taken in first, as though it were the last turn."""
+    best, view = understanding.readings[0], context.view
+    stated = best if best.probability > CLEAR else None
+    gist = gist_of_statement(state, understanding, stated, view)
+    update: Update = {
+        "window": window_of([(state.turn, gist), *((b.turn, b.gist) for b in state.window)])
+    }
+    if stated and stated.facts and state.learn:
+        update |= {"kept": view.memory.keep(stated, state.turn, context.now), "has_memories": True}
+    return update
+
+
+def _statement(
+    message: Message, state: State, context: Context, steps: list[Step]
+) -> Understanding:
+    analysis, window = analyse(message.statement), state.window
     if message.amends:
         analysis = analyse(restated(message.core, window[0].gist))
         window = window[message.repairs :]
@@ -37,7 +63,7 @@ def _statement(message: Message, state: State, context: Context, steps: list[Ste
     steps.append(
         Step(stage="expand", thought="What could it mean?", observation="; ".join(readings))
     )
-    return {"understanding": understanding}
+    return understanding
 
 
 def _question(message: Message, state: State, context: Context, steps: list[Step]) -> Update:
@@ -46,7 +72,9 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
     found: Sequence[Paraphrase] = resolution.paraphrases[: view.settings.max_branches]
     if not found and (view.space.passages or message.states):
         found = [Paraphrase(message.core)]
-    if state.has_memories:
+    elif message.states and len(found) == 1 and not names_in(view.link(found[0].text)):
+        found = [*found, Paraphrase(message.analysis.text)]  # The statement may hold its subject.
+    if state.has_memories and (view.focus or view.space.passages):
         found = [
             with_told_names(each, view.memory.substitutions(analyse(each.text), context.now))
             for each in found

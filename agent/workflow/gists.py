@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from clew.agent.dialogue.confining import is_count
+from clew.agent.dialogue.confining import is_of_a_set
 from clew.agent.dialogue.ellipsis import restated
 from clew.agent.dialogue.gist import MOST_REFERENTS, Gist
 from clew.agent.dialogue.paraphrases import Paraphrase
@@ -14,7 +14,7 @@ from clew.agent.knowledge import View
 from clew.agent.language.mentions import Mention
 from clew.agent.language.referents import Referent
 from clew.agent.language.syntax import analyse
-from clew.agent.memory.results import Reading, Recollection
+from clew.agent.memory.results import Reading, Recollection, Understanding
 from clew.agent.results import Answer
 from clew.agent.workflow.state import Branch, Perusal, State
 from clew.cypher.labels import UNLABELLED
@@ -39,9 +39,10 @@ def gist_of_reading(
         named.append(replace(paraphrase.among[0], role="named"))
     found = list(_found(branch, answers)) if branch else []
     gist = _asked(paraphrase, [*found[:MOST_REFERENTS], *_once(named)])
-    counted = bool(reading.plan and is_count(reading.plan))
-    shape = reading.shape if answers else ()
-    return replace(gist, partial=len(answers) > MOST_REFERENTS, counted=counted, shape=shape)
+    if not answers or reading.plan is None:
+        return gist
+    partial, of_a_set = len(answers) > MOST_REFERENTS, is_of_a_set(reading.plan)
+    return replace(gist, partial=partial, of_a_set=of_a_set, shape=reading.shape)
 
 
 def gist_of_recollection(paraphrase: Paraphrase, recollection: Recollection, view: View) -> Gist:
@@ -65,11 +66,13 @@ def gist_of_text(paraphrase: Paraphrase, perusal: Perusal, view: View) -> Gist:
     return _asked(paraphrase, [_linked(each, view) for each in referents])
 
 
-def gist_of_statement(state: State, stated: Reading | None, view: View) -> Gist:
+def gist_of_statement(
+    state: State, understanding: Understanding, stated: Reading | None, view: View
+) -> Gist:
     """The graph's nodes that it names, in order, and the other things that it speaks of."""
-    message, understanding = state.message, state.understanding
-    assert message is not None and understanding is not None
-    text = restated(message.core, state.window[0].gist) if message.amends else message.analysis.text
+    message = state.message
+    assert message is not None
+    text = restated(message.core, state.window[0].gist) if message.amends else message.statement
     question = view.link(text)
     sure = [m for m in question.mentions if m.sure and m.nodes] if question else []
     spans = groupby(sure, key=lambda mention: mention.start)
@@ -92,6 +95,7 @@ def _asked(paraphrase: Paraphrase, referents: Sequence[Referent]) -> Gist:
         paraphrase.among,
         paraphrase.without,
         tuple(fact.id for fact in paraphrase.told),
+        recount=paraphrase.recount,
     )
 
 

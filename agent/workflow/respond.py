@@ -1,6 +1,5 @@
 """respond: answer from the graph, the memory or the documents, or ask, or say why not."""
 
-from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
@@ -14,7 +13,7 @@ from clew.agent.workflow.replies.graph import from_the_graph
 from clew.agent.workflow.replies.queried import from_a_query
 from clew.agent.workflow.replies.reply import Reply, blank_result
 from clew.agent.workflow.replies.text import from_text, passages_of
-from clew.agent.workflow.replies.told import from_memory, joined, settled, to_a_statement
+from clew.agent.workflow.replies.told import from_memory, joined, to_a_statement
 from clew.agent.workflow.state import Context, State, Update
 
 
@@ -26,8 +25,6 @@ def respond(state: State, runtime: Runtime[Context]) -> Update:
     reply = _to_a_question(state, blank, view)
     if state.perusal and not reply.result.passages:
         reply = reply.but(passages=passages_of(state.perusal, cited=False))
-    if state.understanding:
-        reply = replace(reply, stated=settled(state, view)[0])
     return reply.update
 
 

@@ -16,7 +16,7 @@ from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.documents.findings import Hit
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.memory.results import Reading, Recollection, Understanding
+from clew.agent.memory.results import Kept, Reading, Recollection, Understanding
 from clew.agent.models.chat import Session
 from clew.agent.results import Result, SelectedCommunity, Step, TurnEvent
 from clew.agent.workflow.scheduling import Solution
@@ -129,6 +129,8 @@ class State(BaseModel):
     """Of what the message states."""
     stated: InstanceOf[Reading] | None = None
     """The reading of the statement that is sure enough to keep."""
+    kept: InstanceOf[Kept] | None = None
+    """What was kept of a statement that came with a question."""
     recollection: InstanceOf[Recollection] | None = None
     candidates: tuple[InstanceOf[Candidate], ...] = ()
     """In the order in which they are numbered, from 1."""

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
 
+from clew.agent.dialogue.confining import is_of_a_set, recounted
+from clew.agent.dialogue.gist import MOST_REFERENTS
 from clew.agent.knowledge import View
 from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, further_words, runs
@@ -67,7 +69,16 @@ def from_the_graph(state: State, blank: Result, view: View) -> Reply:
     elif sureness <= AGREED:
         text += f" (taking it to ask {winner.said})"
     first = tuple(map(told_fact, told))
-    return replace(reply, gist=gist_of_reading(winner, branch, answers), facts=tuple(facts)).but(
+    meant = answers
+    is_followed = state.conversation != state.turn
+    if (
+        is_followed
+        and plan.kind != "list"
+        and is_of_a_set(plan)
+        and 0 < outcome.matched <= MOST_REFERENTS
+    ):
+        meant = tuple(map(answer_of, view.run(recounted(plan, "list")).nodes))  # for "them"
+    return replace(reply, gist=gist_of_reading(winner, branch, meant), facts=tuple(facts)).but(
         status="answered",
         text=text,
         answers=answers,

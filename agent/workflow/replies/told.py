@@ -49,7 +49,7 @@ def to_a_statement(state: State, blank: Result, view: View) -> Reply:
     understanding, message = state.understanding, state.message
     assert understanding is not None and message is not None
     readings = understanding.readings
-    stated, rivals = settled(state, view)
+    stated, rivals = _settled(state, view)
     fates: list[Fate] = [
         "offered"
         if each in rivals
@@ -58,7 +58,7 @@ def to_a_statement(state: State, blank: Result, view: View) -> Reply:
         else "outscored"
         for each in readings
     ]
-    reply = Reply(blank, gist_of_statement(state, stated, view), stated=stated).but(
+    reply = Reply(blank, gist_of_statement(state, understanding, stated, view), stated=stated).but(
         status="noted",
         text="OK. I keep nothing of that as a fact.",
         interpretations=of_a_statement(understanding, fates),
@@ -70,7 +70,7 @@ def to_a_statement(state: State, blank: Result, view: View) -> Reply:
     )
 
 
-def settled(state: State, view: View) -> tuple[Reading | None, list[Reading]]:
+def _settled(state: State, view: View) -> tuple[Reading | None, list[Reading]]:
     """The reading of the statement that is sure enough to keep, or else those to ask about."""
     assert state.understanding is not None
     readings = list(state.understanding.readings[: view.settings.max_branches])
