@@ -99,7 +99,7 @@ def _in_order(
 
 
 def _told(hops: Sequence[Hop], stored: Mapping[str, Hit]) -> Flow:
-    hits, steps, lines = [], [], []
+    hits, steps, lines = list[Hit](), list[Step](), list[str]()
     for rank, hop in enumerate(hops):
         via = Via(hop.source, hop.name) if hop.source else None
         hits.append(replace(stored[hop.key], score=round(1 - rank / len(hops), 4), via=via))
