@@ -54,7 +54,7 @@ class _Reader:
             self.tables.add_workbook(path, raw)
         elif suffix in (".nt", ".ttl") or sniffing.is_rdf(start):
             self._add_rdf(path, decode(raw, path, warnings))
-        elif sniffing.is_graphml(start):
+        elif sniffing.is_graphml(start) or (suffix == ".graphml" and start.lstrip()[:1] == "<"):
             self.add_attributed(read_graphml(raw, path, warnings), path, "GraphML")
         elif not (text := decode(raw, path, warnings)).strip():
             raise UserError(f"{path} is empty.")

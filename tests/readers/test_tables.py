@@ -119,6 +119,11 @@ def test_any_text_comes_back_from_a_table(read, texts, separator):
     assert [row["note"] for row in rows_of(read({"t.csv": saved(rows, separator)}))] == texts
 
 
+def test_ones_and_zeros_are_booleans_only_under_a_flags_heading(read):
+    [row] = rows_of(read({"t.csv": "id,retired,is_open,masts\n7,1,0,1"}))
+    assert list(map(type, row.values())) == [int, bool, bool, int]
+
+
 def test_uneven_rows_are_named_and_never_shifted(read):
     lines = [
         "id,street,town,size",

@@ -11,7 +11,7 @@ from clew.agent.readers.tables.days import SHORT_YEAR, moment
 from clew.agent.readers.tables.grid import listed_lines
 from clew.agent.readers.tables.layout import Sheet
 from clew.agent.readers.tables.numbers import number, without_unit
-from clew.agent.readers.tables.wording import is_code, is_id, is_name, is_time
+from clew.agent.readers.tables.wording import is_code, is_flag, is_id, is_name, is_time
 
 _NULLS = ("", "NULL", "null", "\\N")
 # Among numbers or dates only: NA is also Namibia.
@@ -52,7 +52,7 @@ class Columns:
             return {text: int(text.partition(".")[0]) for text in texts}
         if not (is_name(heading) or is_id(heading) or is_code(heading)):
             given = [text for text in texts if not _MISSING.fullmatch(text)]
-            found = _booleans(given) or self.numbers(at, given) or self._days(at, given)
+            found = _booleans(heading, given) or self.numbers(at, given) or self._days(at, given)
             if found:
                 return self._with_the_rest(at, given, found)
         if not is_id(heading):
@@ -158,9 +158,10 @@ def _mostly(count: int, texts: Sequence[str]) -> bool:
     return count > 0 and count >= _MOSTLY * len(texts)
 
 
-def _booleans(texts: Sequence[str]) -> Values:
-    spelled = all(text.lower() in ("true", "false") for text in texts)
-    return {text: text.lower() == "true" for text in texts} if spelled else {}
+def _booleans(heading: str, texts: Sequence[str]) -> Values:
+    spellings = ("true", "false", "1", "0") if is_flag(heading) else ("true", "false")
+    spelled = all(text.lower() in spellings for text in texts)
+    return {text: text.lower() in ("true", "1") for text in texts} if spelled else {}
 
 
 def _moments(texts: Sequence[str], day_first: bool) -> dict[str, datetime]:

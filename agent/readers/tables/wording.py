@@ -83,6 +83,13 @@ def is_name(heading: str) -> bool:
     return not _NAMES.isdisjoint(words_of(heading)[-1:])
 
 
+def is_flag(heading: str) -> bool:
+    """Whether its 1 and 0 mean yes and no."""
+    words = words_of(heading) or ("",)
+    state = len(words) == 1 and re.fullmatch(r"\w{2,}[^e]ed|\w*active|available", words[0])
+    return bool(state) or words[0] in ("is", "has", "can") or words[-1] == "flag"
+
+
 def is_time(heading: str) -> bool:
     words = words_of(heading)
     return not _TIMES.isdisjoint(words) or (len(words) == 1 and words[0].endswith("ed"))
