@@ -31,7 +31,7 @@ class Asked:
     @cached_property
     def phrases(self) -> frozenset[str]:
         """Every stretch of its words, as the key of an entity."""
-        found = set()
+        found: set[str] = set()
         for spelling in {self.text, unhumped(self.text)}:
             words = fold(spelling).split()[:_MOST_WORDS]
             found.update(" ".join(words[a:b]) for a, b in _stretches(len(words)))

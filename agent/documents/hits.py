@@ -24,7 +24,7 @@ def label(hit: Hit) -> str:
 
 
 def _hit(row: dict[str, Any]) -> Hit:
-    converted = {
+    converted: dict[str, Any] = {
         "lines": row["lines"] and tuple(row["lines"]),
         "at": row["at"] and datetime.fromisoformat(row["at"]),
         "facts": tuple(Claim(*fact) for fact in json.loads(row["facts"] or "[]")),
