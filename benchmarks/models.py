@@ -42,12 +42,15 @@ def run(bench: Bench) -> None:
     wrong = [one for one in asked if not alone[one].right][: bench.options.always // 3]
     right = [one for one in asked if alone[one].right]
     subset = wrong + right[:: max(len(right) // (bench.options.always - len(wrong)), 1)]
-    runs = {
-        "none": alone,
-        "`auto`": turns(bench, asked, {}),
-        "`auto`, test skipped": turns(bench, asked, {"model_trust": "full"}),
-        "`always`": turns(bench, subset[: bench.options.always], {"model_mode": "always"}),
-    }
+    subset, always = subset[: bench.options.always], {"model_mode": "always"}
+    runs = {"none": alone}
+    for name, some, settings in (
+        ("`auto`", asked, {}),
+        ("`always`", subset, always),
+        ("`always`, test skipped", subset, always | {"model_trust": "full"}),
+    ):
+        runs[name] = turns(bench, some, settings)
+        log(" | ".join(map(str, _row(name, runs[name], alone))))  # A slow model takes hours.
     auto = list(runs["`auto`"].values())
     is_no_worse = sum(turn.right for turn in auto) >= sum(turn.right for turn in alone.values())
     paragraph(f"Model {bench.model['model']}; {each} questions each of {', '.join(GRAPHS)}.")
