@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from clew.agent.annotating import annotate
 from clew.agent.documents.findings import DocumentReport
@@ -62,7 +63,8 @@ def load(
         view.library.relink()
     stats = space.stats()
     graph = report or LoadReport(space.catalog, Changes(), Changes(), 0, False, ())
-    merged = {field.name: getattr(graph, field.name) for field in fields(graph)} | {
+    merged: dict[str, Any] = {field.name: getattr(graph, field.name) for field in fields(graph)}
+    merged |= {
         "communities": stats.communities,
         "changed": graph.changed or bool(documents and documents.changed),
         "warnings": (*graph.warnings, *warnings),
