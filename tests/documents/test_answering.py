@@ -20,7 +20,7 @@ from support.shelves import articles
 
 HANDBOOK = {
     "Holidays": "Employees get 27 days of paid holiday a year.",
-    "Parental leave": "New parents receive 16 weeks. Contractors are not eligible for parental leave.",
+    "Parental leave": "Parents get 16 weeks. Contractors are not eligible for parental leave.",
     "Passwords": "Two-factor authentication is mandatory for all accounts.",
     "Offices": "The Porto office has 45 desks. The Tallinn office has 60 desks.",
     "Results": "Revenue rose to £18.4 million in 2023.",

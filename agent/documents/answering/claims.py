@@ -23,6 +23,7 @@ _NEGATION = re.compile(
     r"\b(?:not(?! only)|never|cannot|no(?![.,!])|forbidden|prohibited|banned)\b|n['\u2019]t\b", re.I
 )
 _DOUBT = re.compile(r"\?|\b(?:if|whether|might|maybe|perhaps|hopes?|wish(?:es)?|would)\b", re.I)
+_COPULA = re.compile(r"\b(?:am|is|are|was|were|be|been|became|as)(?:n['\u2019]t)?\b|: .*: |, an? ")
 _CLAUSE_END = re.compile(r",? (?:but|so|because|although|whereas|while) |; (?=[a-z])")
 _PRONOUN = re.compile(r"\s*(?:He|She|It|They|His|Her|Its|Their)\b")
 _EMPTY = roots(
@@ -59,7 +60,7 @@ def checked(desk: Desk, auxiliary: Part, subject: Wording, said: Wording) -> Lea
     """Yes if a passage says it, and no if one denies it or says otherwise."""
     question = asked(phrase([auxiliary], subject, said))
     found = support(desk, subject, said)
-    if found and found.share == 1 and not _DOUBT.search(found.clause):
+    if found and found.share == 1 and _asserts(found.clause, auxiliary, said):
         action, quote = f"read {label(found.hit)}", found.clause.strip()
         step = Step(stage=STAGE, thought=question, action=action, observation=quote)
         score = _SCATTERED if found.scattered else SURE
@@ -101,6 +102,12 @@ def support(desk: Desk, subject: Wording, said: Wording) -> Support | None:
 
 def denies(clause: str) -> bool:
     return bool(_NEGATION.search(clause))
+
+
+def _asserts(clause: str, auxiliary: Part, said: Wording) -> bool:
+    """ "Ann met a nurse" has the words of "is Ann a nurse?", and so has "if Ann is a nurse"."""
+    describes = auxiliary.word in BE and not any(p.is_verb or p.is_preposition for p in said)
+    return not _DOUBT.search(clause) and (not describes or bool(_COPULA.search(clause)))
 
 
 def _clauses(hit: Hit, on_subject: bool) -> Iterator[tuple[str, str, bool]]:

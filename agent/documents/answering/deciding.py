@@ -88,6 +88,8 @@ def _chosen(desk: Desk, sides: Sides) -> Lead | None:
 
 def _yes_or_no(desk: Desk, parts: Wording) -> Lead | None:
     said, question = words(parts), f"{spelled(parts)}?"
+    if said[0] == "would":  # asks for a guess
+        return None
     sides = opposed(parts, ["as"]) or joined(parts, "and")
     if sides and "same" in words(sides.rest):
         start = said.index("same") + 1

@@ -207,5 +207,9 @@ def _picks_out(parts: Wording, start: int, head: int, end: int) -> bool:
 
 def _leaves_a_question(parts: Wording, stretch: Stretch) -> bool:
     rest = (*parts[: stretch[0]], *parts[stretch[1] :])
-    asks_more = stems(spelled(rest)) - {"name"} or {"where", "when"} & set(words(rest))
-    return bool(asks_more)
+    if stems(spelled(rest)) - {"name"}:
+        return True
+    inside = parts[slice(*stretch)]
+    head = inside[-1] if inside[0].tag == NAME else inside[_head_end(inside, 0) - 1]
+    asks_itself = head.lemma.endswith(("day", "date", "place", "location", "deadline"))
+    return bool({"where", "when"} & set(words(rest))) and not asks_itself

@@ -22,6 +22,10 @@ _TIME_WORD = re.compile(
 _OPENS_WITH_DATE = re.compile(
     rf"(?:\d\d? )?(?:\w+ )?(?:\d\d?, )?\d{{4}}\b|(?:\d\d? )?(?:{'|'.join(MONTHS)})(?: \d|$)"
 )
+_DATE = re.compile(
+    rf"(?:(?:the|\d+) week(?:end)?s? (?:before|after|of) )?"
+    rf"(?:\d\d? )?(?:{'|'.join(MONTHS)}) \d{{4}}"
+)
 _EDGES = " \n\t,;:\"'“”"
 
 
@@ -58,6 +62,12 @@ def focus(parts: Wording) -> frozenset[str]:
     return roots(spelled([parts[i] for i in sorted(nearest)]))
 
 
+def whole_date(text: str, start: int, end: int) -> str:
+    """That stretch of the text, or the date of which it is only a piece."""
+    around = (each for each in _DATE.finditer(text) if each.start() <= start and end <= each.end())
+    return next((each[0] for each in around), text[start:end])
+
+
 def trimmed(text: str, kind: Kind) -> str:
     """Without stray punctuation, and no more of a date than was asked for."""
     text = sentences(max(text.split("\n"), key=len).lstrip(". ") or text)[0]
@@ -77,7 +87,7 @@ def fits(text: str, kind: Kind) -> bool:
     if kind == "time":
         return bool(_TIME_WORD.search(text))
     if kind == "amount":
-        return amount(text) is not None
+        return amount(text) is not None and not _DATE.search(text)
     if kind in ("person", "place") and _OPENS_WITH_DATE.match(text):
         return False
     return kind == "any" or not is_date(text)

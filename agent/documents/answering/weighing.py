@@ -6,7 +6,7 @@ The reader alone would give the Porto office's desks for the Madrid office, or a
 from collections.abc import Callable, Iterator, Sequence
 
 from clew.agent.documents.answering.answers import STAGE, Lead
-from clew.agent.documents.answering.expecting import expected, fits, focus, trimmed
+from clew.agent.documents.answering.expecting import expected, fits, focus, trimmed, whole_date
 from clew.agent.documents.answering.naming import NAMED, aboutness, bare, is_title, stems
 from clew.agent.documents.answering.roots import roots, share
 from clew.agent.documents.answering.showing import sentences
@@ -44,7 +44,7 @@ class Asking:
         for span in spans:
             if any(span.start < each.end and each.start < span.end for each in taken):
                 continue
-            found = trimmed(span.text, self._kind)
+            found = trimmed(whole_date(text, span.start, span.end), self._kind)
             echo, suits = self._echoes(found), fits(found, self._kind)
             if echo or suits:
                 taken.append(span)

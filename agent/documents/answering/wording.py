@@ -111,6 +111,12 @@ def words(parts: Sequence[Part]) -> list[str]:
 def _with_main_verb(parts: list[Part]) -> Wording:
     """ "Did" needs a bare verb, which a tagger may take for a noun: "did the Smiths play?"."""
     start = next((at for at, part in enumerate(parts) if part.word in DO), len(parts))
+    if (
+        2 < start < len(parts)
+        and parts[start - 1].tag in ("VB", "VBP")
+        and parts[start - 2].is_noun
+    ):
+        parts[start - 1] = replace(parts[start - 1], tag="NN")  # "how much jury leave do I get?"
     if not any(part.tag in ("VB", "VBP") for part in parts[start + 1 :]):
         doubtful = [at for at in range(start + 2, len(parts)) if parts[at].tag in ("NN", "JJ")]
         named = [at for at in doubtful if parts[at - 1].tag == NAME]
