@@ -1,1 +1,1 @@
-"""What a user tells Clew: understanding it, keeping it true, answering from it and forgetting it."""
+"""What a user tells Clew: reading it, keeping it true, answering from it, forgetting it."""

@@ -8,8 +8,10 @@ from clew.agent.language.referents import Referent
 from clew.agent.memory import meanings, pointing, topics
 from clew.agent.memory.finding import AskGraph, Found
 from clew.agent.memory.frames import Clause, Phrase
+from clew.agent.memory.idioms import plain
 from clew.agent.memory.notebook import DEEPEST, YOU, Notebook, cues_for, topic_cue
 from clew.agent.memory.phrasing import recited, to_you
+from clew.agent.memory.propositions import KIND
 from clew.agent.memory.results import Recalled, Recollection
 from clew.agent.memory.solving import Solver
 from clew.agent.memory.verdicts import denials, verdict
@@ -25,7 +27,7 @@ def answer(
     notebook: Notebook, question: Clause, now: datetime, ask_graph: AskGraph | None
 ) -> Recollection | None:
     personal = any(each.pronoun == "i" for each in question.walk())
-    notebook.read(cues_for(question.walk(), question))
+    notebook.read(cues_for(question.walk(), question) | cues_for((), plain(question)))
     solver = Solver(notebook, now, ask_graph)
     found, answers = _answers(solver, question) if notebook else ([], [])
     lists = _lists(found) & notebook.capped
@@ -102,7 +104,9 @@ def _referents(solver: Solver, question: Clause, found: Sequence[Found]) -> Iter
     gap = question.gap
     for each in found[:50] if gap and gap.gap not in ("count", "when") else ():
         person = {"who": True, "where": False}.get(gap.gap if gap else "")
-        yield replace(pointing.referent_of(each.thing, solver.notebook, person), role="answer")
+        referent = pointing.referent_of(each.thing, solver.notebook, person)
+        is_someone = referent.person and each.path[-1].topic not in ("job", KIND)
+        yield replace(referent, role="answer", person=referent.person and is_someone)
     for role, phrase in (*(("subject", each) for each in question.subjects), *question.parts):
         if (
             phrase.gap

@@ -23,13 +23,21 @@ _REPORTS = (("did", "i", "say"), ("did", "i", "tell", "you"), ("did", "i", "ment
 
 
 def sentences(analysis: Analysis) -> list[Segment]:
-    """The segments, with neighbours of one act joined where no full stop parts them."""
+    """The segments, each with what goes on from it: more of the same act, or a verbless tail."""
     joined: list[Segment] = []
     for segment in analysis.segments:
         stops = joined and analysis.tokens[segment.start - 1].text[0] in ".!?;"
-        if joined and joined[-1].act == segment.act and not stops:
-            segment = replace(segment, start=joined.pop().start)
-        joined.append(segment)
+        tokens = analysis.tokens[segment.start : segment.end]
+        is_tail = segment.act in (*STATEMENTS, "fragment") and all(
+            t.tag[:2] != "VB" for t in tokens
+        )
+        goes_on = joined and (
+            joined[-1].act == segment.act or (is_tail and joined[-1].act in STATEMENTS)
+        )
+        if goes_on and not stops:
+            joined[-1] = replace(joined[-1], end=segment.end)
+        else:
+            joined.append(segment)
     return joined
 
 
@@ -88,7 +96,9 @@ class _Reader(VerbReader):
             return False
         if last and self.peek().tag in ("VBN", "VB"):
             return self.peek(-1).low in (*JOINERS, ",") or self.peek(-1).tag == "RB"
-        if self.peek().tag == "VBN":
+        if self.peek().low == "been":
+            self.words[self.at] = replace(self.peek(), text="have been")
+        elif self.peek().tag == "VBN":
             self.words[self.at] = replace(self.peek(), tag="VBD")
         before = self.peek(-1)
         return not before.is_nominal and (bool(last) or self.peek().tag != "VBZ")
@@ -96,7 +106,7 @@ class _Reader(VerbReader):
     def question(self) -> Clause | None:
         if self._asks_for_all():
             return Clause("about", subjects=self.phrases() or [ME], modality="ask")
-        clause = Clause(modality="ask")
+        clause = Clause(modality="ask", text=self.text[self.peek().start : self.words[-1].end])
         self._lead(clause)
         role = self.take().low if self.peek().is_preposition and self.peek(1).is_wh else ""
         wh = self.wh() if self.peek().is_wh else None
@@ -132,7 +142,7 @@ class _Reader(VerbReader):
             if at and self.words[0].is_wh and self.clause_follows(at + len(report)):
                 del self.words[at : at + len(report)]
                 return False
-        wh = next((at for at, word in enumerate(self.words) if word.is_wh), len(lows) + 1)
+        wh = next((at for at, word in enumerate(self.words) if word.is_wh), len(lows) + 2)
         if wh <= length + 1 and (wh <= length or self.words[length].is_preposition):
             self.at = wh - (wh > 0 and lows[wh - 1] in ("in", "at", "to", "for", "with"))
         elif not _ADDRESSING.isdisjoint(lead):
@@ -143,6 +153,11 @@ class _Reader(VerbReader):
     def _find_verb(self) -> None:
         """After "do" and a subject there is a verb, whatever the tagger took either for."""
         first, *rest = self.words[self.at :] or [self.peek()]
+        lows = [word.low for word in rest]
+        for at, word in enumerate(rest[1:-1], 1):  # "the team lead report to"
+            if word.tag == "NN" and rest[at - 1].tag == "VB" and topics.of_verb(*lows[at : at + 2]):
+                rest[at - 1 : at + 1] = replace(rest[at - 1], tag="NN"), replace(word, tag="VB")
+                self.words[self.at + 1 :] = rest
         if any(word.tag in ("VB", "VBP") for word in rest) and not first.is_verb:
             return
         words = [(at, w) for at, w in enumerate(rest, self.at + 1) if not w.is_name]
@@ -160,6 +175,7 @@ class _Reader(VerbReader):
         while True:
             self.adverbs(clause)
             word = self.peek()
+            is_word = word.text[:1].isalnum() or word.text in ("", "$")
             if word.is_name or word.is_verb or (word.is_wh and clause.modality == "ask"):
                 return
             if word.low in MODALITY and clause.modality == "tell":
@@ -167,7 +183,6 @@ class _Reader(VerbReader):
             elif word.low in ("before", "after") and not self.clause_follows(1):
                 clause.marks |= {"past"} if word.low == "before" else set()
                 self.at += self.peek(1).is_nominal or self.peek(1).tag == "DT"
-            elif word.low not in (*JOINERS, "after") and word.tag not in ("UH", "CC"):
-                if word.text[:1].isalnum() or word.text in ("", "$"):
-                    return
+            elif is_word and word.low not in (*JOINERS, "after") and word.tag not in ("UH", "CC"):
+                return
             self.at += 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clew.agent.memory import meanings
+from clew.agent.memory import meanings, taxonomy
 from clew.agent.memory.finding import Finder
 from clew.agent.memory.frames import PLACES, Clause, Phrase
 from clew.agent.memory.matching import means
@@ -23,6 +23,10 @@ def consequences(finder: Finder, clause: Clause) -> Iterator[Proposition]:
     if clause.verb in _PUTTING and places:
         for thing in clause.role("object"):
             yield from verbal(thing, "be", places[:1], Clause("be", "is"))
+    homes = [each for each in clause.role("object") if taxonomy.is_a(each.noun, "housing", "house")]
+    if clause.verb == "rent" and homes and places and not clause.past:
+        said = "live" if clause.subjects[0].pronoun == "i" else "lives"
+        yield from verbal(clause.subjects[0], "live", places[:1], Clause("live", said))
     roles = ("to",) if clause.verb in _SWITCHING else ("for", "with") * (clause.verb in _SWAPPING)
     for new in clause.role(*roles)[:1]:
         if old := _given_up(finder, clause, new):

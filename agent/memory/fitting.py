@@ -21,6 +21,7 @@ _VAGUE = (
     "anything",
     "something",
 )
+_PREMISES = ("building", "facility")
 _ALIKE = 0.42
 
 
@@ -59,6 +60,7 @@ def role_fit(words: Sequence[str], role: Role) -> float:
         head = 0.75 * (meanings.likeness(words[-1], role.words[-1:]) > 0.5)
     own = told | meanings.stems(role.value.name.split())
     is_narrower = 0 < head < 1 and not extra and all(word.endswith("al") for word in words[:-1])
+    is_narrower |= asked & own == FAVOURITE and not extra and taxonomy.is_noun(" ".join(words[-2:]))
     if "least" in extra or not (asked <= own or is_narrower):  # "a medical condition"
         return 0.0
     return role.score * head * (0.9 if extra else 1.0)
@@ -79,7 +81,7 @@ def _head_fit(words: Sequence[str], role: Role) -> float:
         return 1.0
     if taxonomy.is_a(told, noun) and not (meanings.is_person(noun) and topics.topic(role.topic)):
         return 1.0 if meanings.is_animal(noun) else 0.9
-    is_brand = not taxonomy.is_common_noun(told) and not role.value.named
+    is_brand = any(map(taxonomy.is_name, role.words[-2:])) and not role.value.named
     return 0.75 * (is_brand and meanings.likeness(noun, [" ".join(role.words)]) > _ALIKE)
 
 
@@ -95,6 +97,8 @@ def kind_fit(words: Sequence[str], thing: Thing, told_kinds: Sequence[str] = ())
         return 1.0
     if thing.named and taxonomy.is_a(kind, "region") and taxonomy.is_a(name, "region"):
         return 0.0  # a city is no answer to "which country?"
+    if all(taxonomy.is_a(each, *_PREMISES, senses=2) for each in (kind, own[-1])) and " " in name:
+        return UNKNOWN * (meanings.likeness(kind, own[-1:]) > 0.55)  # a Gym is no church
     if _is_unknown(thing) or not taxonomy.is_noun(kind):
         return UNKNOWN
     return UNKNOWN * (meanings.likeness(kind, [name]) > _ALIKE - 0.07)

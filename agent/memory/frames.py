@@ -85,7 +85,7 @@ class Clause:
     times: list[Time] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)
     """Towards what is known (`add`, `replace`, `instead`, `correct`), and its aspect (`past`,
-    `begun`, `ended`, `perfect`). A question may ask `ever`, `best`, for `fun`, or for `all` times."""
+    `begun`, `ended`, `perfect`). A question may be marked `ever`, `best`, `fun` or `all`."""
     negated: bool = False
     past: bool = False
     """Its tense."""

@@ -63,7 +63,8 @@ def kinds(finder: Finder, start: Found, gap: Phrase) -> list[Found]:
     told = [each for each in descriptions(finder, start) if each.path[-1].parts[1].role == "object"]
     noun = start.thing.noun
     if told or not start.thing.named or not noun:
-        return told or [start] * says_more(finder, start.thing, gap)
+        sort = replace(start, thing=bare(start.thing.name, noun, False))
+        return told or [sort] * says_more(finder, sort.thing, gap)
     return [] if noun == gap.noun else [replace(start, thing=bare(noun, noun, False))]
 
 
@@ -114,14 +115,14 @@ def _placings(finder: Finder, thing: Thing) -> Iterator[tuple[Told, Thing]]:
         if fact.negated or not fact.confidence or not fact.parts[1:]:
             continue
         is_subject = finder.notebook.same(fact.parts[0].thing, thing)
+        is_object = finder.notebook.same(fact.parts[1].thing, thing)
         places = [part.thing for part in fact.parts[1:] if part.role in PLACES]
         if fact.topic in ("location", "home", "parking"):
             is_car = fact.topic == "parking" and taxonomy.is_a(thing.noun, "vehicle")
             if (is_subject or is_car) and (fact.current or fact.topic == "location"):
                 yield fact, fact.parts[1].thing
-        elif stays and places and places[0] != thing:
-            if is_subject or finder.notebook.same(fact.parts[1].thing, thing):
-                yield fact, places[0]
+        elif stays and places and places[0] != thing and (is_subject or is_object):
+            yield fact, places[0]
 
 
 def dates(finder: Finder, subject: Phrase, clause: Clause) -> list[Found]:

@@ -6,12 +6,13 @@ from clew.agent.memory import meanings, taxonomy, topics
 from clew.agent.memory.frames import ME, Clause, Phrase
 
 _JOBS = ("job", "position", "role", "post", "gig", "internship")
-_TAKING = ("get", "have", "start", "take", "land", "accept", "find", "begin")
+_TAKING = ("do", "get", "have", "start", "take", "land", "accept", "find", "begin")
 _LEAVING = ("quit", "lose", "leave", "change", "switch")
 _RESETTING = ("change", "update", "reset", "set", "switch", "rename")
 _MOVING = ("move", "reschedule", "postpone", "push", "shift", "push back")
 _GETTING = ("get", "adopt", "rescue", "buy", "take in", "welcome", "keep", "have")
 _PARTING = ("break up", "split up", "divorce", "divorced", "separated", "married", "engaged")
+_DEGREES = ("degree", "phd", "masters", "master's", "doctorate", "diploma")
 _SCHOOLS = ("school", "college", "university", "uni")
 
 
@@ -35,6 +36,8 @@ def _of_work(clause: Clause) -> Clause | None:
     if not objects:
         return None
     said, noun = f"{clause.said} {objects[0].text}", objects[0].noun
+    if noun == "living" and clause.verb in ("make", "earn"):
+        return replace(clause, verb="work", said=said, parts=[("as", each) for _, each in others])
     if noun in _JOBS and clause.verb in _TAKING and others:
         parts = [("at" if role == "with" else role, phrase) for role, phrase in others]
         clause = _marked(clause, *objects[0].marks, *["begun"] * (clause.verb != "have"))
@@ -61,7 +64,7 @@ def _of_learning(clause: Clause) -> Clause | None:
             and not phrase.gap
         ):
             return replace(clause, verb="study", said=said, parts=others)
-        if clause.verb in _TAKING and phrase.noun in ("degree", "phd") and clause.role("in"):
+        if clause.verb in _TAKING and phrase.text.lower().endswith(_DEGREES) and clause.role("in"):
             parts = [({"in": "object", "from": "at"}.get(r, r), each) for r, each in others]
             return replace(clause, verb="study", said=f"{said} in", parts=parts)
     return None
@@ -114,6 +117,8 @@ def _of_having(clause: Clause) -> Clause | None:
         return replace(clause, verb="have", said=said, subjects=owners, parts=parts)
     if clause.verb == "be" and objects and (objects[0].whose or objects[0].gap == "whose"):
         return _of_having(replace(clause, verb="belong", parts=[("to", objects[0])]))
+    if clause.verb == "be" and clause.gap in objects and clause.subjects[0].whose:
+        return replace(clause, verb="have")  # "which one is mine?"
     if clause.verb == "own":
         return replace(clause, verb="have")
     if not objects or clause.gap or "past" in clause.marks:
@@ -137,6 +142,16 @@ def _of_others(clause: Clause) -> Clause | None:
         return replace(clause, verb="hate", negated=False)
     if "like" in topics.of_head(verb) and "best" in clause.marks:
         return _marked(clause, "favourite")
+    if verb == "call" and (places := [p for _, p in clause.parts if p.text.lower() != "home"]):
+        is_home = "home" in clause.text.lower().split() and len(places) == 1
+        return replace(clause, verb="live", parts=[("in", places[0])]) if is_home else None
+    if verb == "be" and (
+        fans := [p for p in clause.role("object") if p.noun == "fan" and p.words[1:]]
+    ):
+        idol = " ".join(w for w in fans[0].description.split()[:-1] if w not in ("big", "massive"))
+        said = "like" if clause.subjects[0].pronoun == "i" else "likes"
+        parts = [("object", Phrase(idol, name=idol))]
+        return replace(clause, verb="like", said=said, parts=parts) if idol else None
     if verb == "become":
         return replace(_marked(clause, "replace", "begun"), verb="be")
     if verb == "come" and all(role != "from" for role, _ in clause.parts):
@@ -169,7 +184,7 @@ def _of_being_somewhere(clause: Clause, before: Clause | None) -> Clause | None:
     is_town = taxonomy.is_a(place.name.lower(), "location")
     if role == "in" and (spoken_of & {"move", "relocate"} or (lasts and is_town)):
         return replace(clause, verb="live")
-    of_work = not spoken_of.isdisjoint((*_JOBS, "quit", "leave", "company"))
+    of_work = not spoken_of.isdisjoint((*_JOBS, "quit", "leave", "company", "work"))
     if (role in ("at", "with") and of_work) or (role == "at" and lasts):
         return replace(clause, verb="work", parts=[("at", place), *clause.parts[1:]])
     return None

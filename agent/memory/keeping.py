@@ -10,6 +10,7 @@ from clew.agent.memory.conflicts import ended_topic, ends, repeats
 from clew.agent.memory.notebook import Notebook, bare, topic_cue
 from clew.agent.memory.phrasing import recited
 from clew.agent.memory.results import Claim, Kept
+from clew.cypher.describe.english import listed
 from clew.graph_store.ledger import Ledger
 from clew.graph_store.told import Told
 
@@ -77,7 +78,12 @@ def _reply(new: Sequence[Told], confirmed: Sequence[Told], ended: Sequence[Told]
         return f"I knew that: {recited(confirmed)}."
     said = [fact for fact in new if not _goes_without_saying(fact, new)]
     over = [fact for fact in ended if fact.topic != "location" and not fact.negated]
-    return f"Noted: {recited(said)}." + f" No longer: {recited(over)}." * bool(over)
+    successors = {fact.id: fact.topic for fact in new if not fact.negated}
+    replaced = [fact for fact in over if successors.get(fact.ended_by or "") == fact.topic]
+    values = listed(list(dict.fromkeys(fact.object for fact in replaced)), "and")
+    over = [fact for fact in over if fact not in replaced and fact.topic != "purchase"]
+    told = f"Noted: {recited(said)}." + f" That replaces {values}." * bool(replaced)
+    return told + f" No longer: {recited(over)}." * bool(over)
 
 
 def _goes_without_saying(fact: Told, new: Sequence[Told]) -> bool:

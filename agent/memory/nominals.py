@@ -29,7 +29,7 @@ def built(
         return replace(said, name=name, determiner=determiner)
     *before, last = ("favourite" if word.low in _FAVOURITE else word.low for word in common)
     noun = taxonomy.singular(last) if common[-1].tag == "NNS" or _is_plural(last) else last
-    plural = noun != last
+    plural = noun != last or (common[-1].tag == "NNS" and not taxonomy.is_noun(last))
     if noun == "name" and before[-1:] in (["last"], ["family"]):
         before, noun = before[:-1], "surname"
     marked = [

@@ -26,7 +26,7 @@ def spelling(name: str) -> str:
 
 
 def bare(name: str, noun: str = "", named: bool = True) -> Thing:
-    """A thing known only by these words. A bare Kim can be "my cousin Kim"; "my dentist Kim" not."""
+    """Known only by these words. A bare Kim can be "my cousin Kim"; "my dentist Kim" cannot."""
     return Thing(thing_id(spelling(name)), name, noun, named)
 
 

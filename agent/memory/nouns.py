@@ -176,6 +176,7 @@ class NounReader(ABC):
     def _named(self, phrase: Phrase, subject: bool) -> list[Phrase]:
         """With the names that follow "called", or a comma."""
         back = self.at
+        lists = self.peek().low == ":"
         self.at += self.peek().low in (",", ":", "-", "(", "\u2014")
         calls = self.peek().low in ("named", "called") and self.peek(1).text[:1].isalnum()
         self.at += calls
@@ -185,7 +186,7 @@ class NounReader(ABC):
             if not subject and (names or not calls) and self.clause_follows():
                 break
             self.at += calls and not names
-            while self.peek().is_name or (calls and self.peek().is_nominal):
+            while self.peek().is_name or ((calls or lists) and self.peek().is_nominal):
                 self.at += 1
             if self.at == start:
                 break

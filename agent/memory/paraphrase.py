@@ -13,13 +13,17 @@ from clew.agent.memory.notebook import bare
 from clew.agent.memory.propositions import literal
 from clew.graph_store.told import Told
 
-_ALIKE, _MARGIN = 0.42, 0.05
+_ALIKE, _MARGIN = 0.47, 0.05
 _NOT_HAVING = {"dislike", "allergy", "fear", "loss", "sell", "want", "need", "avoid"}
+_IMPLIED = {"drive": "car", "grow up": "hometown", "ride": "bike"}
 _GETTING = ("buy", "get", "order", "make", "purchase")
 
 
 def paraphrased(finder: Finder, clause: Clause, gap: Phrase) -> list[Found]:
-    ways = () if clause.negated else (_by_kind, _by_participants, _by_place, _by_noun)
+    if clause.negated:
+        eaters = finder.things(clause.subjects[0]) if clause.verb in ("eat", "have") else []
+        return finder.of_kind(scaled(finder.related(eaters, noun("allergy")), 0.8), gap)
+    ways = _by_kind, _by_participants, _by_place, _by_noun
     return next((found for way in ways if (found := way(finder, clause, gap))), [])
 
 
@@ -27,9 +31,16 @@ def _is_light(verb: str) -> bool:
     return verb.partition(" ")[0] in meanings.LIGHT_VERBS
 
 
+def _still(clause: Clause) -> Clause:
+    """In the past tense, it asks about what has happened, not about what is over."""
+    return replace(clause, marks=clause.marks | {"begun"}) if clause.past else clause
+
+
 def _by_kind(finder: Finder, clause: Clause, gap: Phrase) -> list[Found]:
     """ "Which gym do I use?" is answered by "my gym is ..."."""
     subject, meant = clause.subjects[0], topics.of_head(clause.verb) | {clause.verb}
+    if not gap.words and (implied := _IMPLIED.get(clause.verb)) and not subject.gap:
+        return scaled(finder.related(finder.things(subject), noun(implied), _still(clause)), 0.8)
     wording, _ = topics.of_noun(gap.words)
     is_habit = not clause.past or "past" in clause.marks or clause.verb in ("go", "attend")
     if subject.gap or not gap.words or not is_habit or clause.parts[1:] or meant & _NOT_HAVING:
@@ -55,8 +66,7 @@ def _by_participants(finder: Finder, clause: Clause, gap: Phrase) -> list[Found]
             timely = clause.past or fact.until is None
             if (known or fits) and timely and not fact.negated and each.thing != UNDATED:
                 found.append(_manner(each) if gap.gap == "how" else each)
-    when = replace(clause, marks=clause.marks | {"begun"}) if clause.past else clause
-    found = finder.of_kind(best(finder.in_time(found, when)), gap)
+    found = finder.of_kind(best(finder.in_time(found, _still(clause))), gap)
     return found if gap.words else found[:1]
 
 
@@ -81,7 +91,7 @@ def _by_noun(finder: Finder, clause: Clause, gap: Phrase) -> list[Found]:
     for phrase in (each for each in clause.phrases if not each.gap):
         found = finder.things(phrase)
         is_named = any(each.thing.named for each in found) and not meanings.is_concrete(phrase.noun)
-        if not (phrase.name or phrase.pronoun or is_named):
+        if not (phrase.name or phrase.pronoun or is_named or phrase in clause.subjects):
             found = finder.things(phrase.owner) if phrase.owner else []
             words += phrase.words
         owners |= {each.thing.id: each for each in found}
@@ -124,4 +134,5 @@ def _likeness(fact: Told, verb: str, words: list[str]) -> float:
         return float(meanings.stems(words[1:]) <= meanings.stems(relation.split()))
     if words == [verb] and meanings.is_person(relation.split()[-1]):
         return 0.0  # a writer is like a director, but did not direct
-    return max(meanings.likeness(each, [relation]) for each in (" ".join(words), *words))
+    nouns = [relation, *topics.nouns_of(fact.topic)]
+    return max(meanings.likeness(each, nouns) for each in (" ".join(words), *words))

@@ -16,6 +16,7 @@ from clew.agent.memory.propositions import (
     when,
 )
 
+_ADJECTIVES = ("ic", "iac", "ish", "ed", "ing", "ous", "ive", "ant", "ful", "less")
 _HEIGHTS = ("tall", "cm", "ft", "foot", "feet", "inch", "inches")
 
 
@@ -137,7 +138,8 @@ def _complement(
             return _property(subject, "age", replace(value, name=""), clause)
     if is_person and value.determiner and meanings.is_occupation(value.noun):
         return Proposition(subject, "work as", "job", (slot, *when(clause)), clause)
-    is_name = meanings.is_name(value) and not is_amount
+    is_trait = value.text.islower() and last.endswith(_ADJECTIVES)
+    is_name = meanings.is_name(value) and not is_amount and not is_trait
     if subject.pronoun == "i" and is_name and not taxonomy.is_a(last, "person", senses=3):
         return _property(subject, "name", value, clause)
     if (subject.words or is_amount) and clause.rest and value.determiner not in ("a", "an"):

@@ -42,9 +42,12 @@ def senses(
     """Each sense's clause, why it might be meant, and its share of the probability."""
     verb = earlier.verb.split()[0] if earlier else ""
     is_idea = taxonomy.is_a(thing.noun, *_IDEAS, senses=2)
-    is_own = bool(thing.owner) and meanings.is_concrete(thing.noun)
+    is_own = bool(thing.owner) and not is_idea and not taxonomy.is_a(thing.noun, "act", "document")
+    is_somewhere = bool(earlier and earlier.role(*PLACES, "down", "over", "off"))
     fits = {
-        "retrieve": 1.0 * is_own - 1.5 * is_idea + 9.0 * (clause.verb == "get back"),
+        "retrieve": is_own * (1.0 + is_somewhere)
+        - 1.5 * is_idea
+        + 9.0 * (clause.verb == "get back"),
         "understand": 2.5 * is_idea
         - 1.5 * meanings.is_concrete(thing.noun)
         - 1.0 * bool(thing.name),

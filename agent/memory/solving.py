@@ -59,6 +59,8 @@ class Solver(Finder):
             return identifying.identity(self, subject, clause, gap)
         if verb in ("be", "located", "situated") and role in ("where", *PLACES):
             return self.of_kind(identifying.whereabouts(self, subject, clause), gap) or None
+        if verb == "be" and role == "of" and clause.role("object"):
+            return self._wholes(subject, clause.role("object")[0], clause)
         if verb == "be" and role == "when":
             return identifying.dates(self, subject, clause) or None
         if verb == "do" and role == "object" and not gap.words and len(clause.parts) == 1:
@@ -117,6 +119,16 @@ class Solver(Finder):
         takers = [Found(p.thing, (fact,)) for fact in handed for p in fact.parts if p.role == "to"]
         owners = [Found(fact.parts[0].thing, (fact,)) for fact in facts if fact.nominal]
         return self.of_kind(takers or self.in_time(owners, clause), gap)
+
+    def _wholes(self, subject: Phrase, role: Phrase, clause: Clause) -> list[Found]:
+        """Of what something is a member, a part or the capital."""
+        found = [
+            start.then(fact, fact.parts[0].thing)
+            for start in self.things(subject)
+            for fact in self.links_to(start.thing)
+            if role.noun == "part" or meanings.same_noun(role.noun, fact.relation.split()[-1])
+        ]
+        return self.in_time(found, clause)
 
     def _doings(self, subject: Phrase, clause: Clause) -> list[Found]:
         """With no time it asks for a job; with one, for what was or is done then."""

@@ -100,3 +100,7 @@ def value_of(name: str) -> str:
 def of_head(verb: str) -> set[str]:
     """The topics to which a verb can lead."""
     return {found.topic for (each, _), found in _table().verbs.items() if each == verb}
+
+
+def nouns_of(name: str) -> list[str]:
+    return [noun for noun, found in _table().nouns.items() if found == Wording(name)]

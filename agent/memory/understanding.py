@@ -14,6 +14,7 @@ from clew.agent.memory.idioms import plain
 from clew.agent.memory.notebook import YOU, Notebook, cues_for, link_cue
 from clew.agent.memory.phrasing import sentence
 from clew.agent.memory.pointing import Antecedent
+from clew.agent.memory.propositions import KIND
 from clew.agent.memory.results import Ambiguity, Event, Reading, Understanding
 from clew.agent.memory.senses import senses
 from clew.agent.memory.stating import Stater
@@ -189,6 +190,11 @@ def _event(clause: Clause, now: datetime) -> Event:
 
 def _referents(clauses: Sequence[Clause], stater: Stater) -> Iterator[Referent]:
     stated = [part.thing for claim in stater.claims for part in claim.fact.parts]
+    traits = {
+        c.fact.parts[1].thing.id
+        for c in stater.claims
+        if c.fact.topic in ("job", KIND) and c.fact.parts[1:]
+    }
     seen = {YOU.id}
     for each in (found for clause in clauses for found in pointing.in_clause(clause, 1.0)):
         phrase = each.phrase
@@ -200,7 +206,8 @@ def _referents(clauses: Sequence[Clause], stater: Stater) -> Iterator[Referent]:
             continue
         for thing in (thing for thing in things if thing.id not in seen):
             seen.add(thing.id)
-            yield pointing.referent_of(thing, stater.notebook, each.person)
+            referent = pointing.referent_of(thing, stater.notebook, each.person)
+            yield replace(referent, person=False) if thing.id in traits else referent
 
 
 def _is_property(phrase: Phrase) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from clew.agent.memory import meanings, topics
 from clew.agent.memory.answering import about
 from clew.agent.memory.clauses import WHAT
-from clew.agent.memory.finding import Found
+from clew.agent.memory.finding import Found, noun
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.idioms import plain
 from clew.agent.memory.matching import matches
@@ -59,6 +59,8 @@ def _of_phrase(solver: Solver, phrase: Phrase) -> list[Told]:
         named = [each for each in solver.things(phrase.owner) if each.path]
         return [f for each in named for f in solver.notebook.naming(each.thing) or each.path[-1:]]
     found = solver.related(solver.things(phrase.owner), phrase, ever, once=False)
+    if phrase.noun in ("job", "work"):
+        found += solver.related(solver.things(phrase.owner), noun("employer"), ever, once=False)
     if not found:
         return about(solver, [phrase]) or _mentioning(solver, phrase)
     whole = [each for each in found if _is_whole(each)]

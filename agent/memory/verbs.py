@@ -203,7 +203,9 @@ class VerbReader(NounReader):
         if word.low in ("there", "here"):
             self.at += 1
             clause.parts.append(("where", replace(self.since(start), pronoun="there")))
-        elif (word.low in ("i", "we", "he", "she", "they") and not word.is_name) or (clause.parts and word.low in PRONOUNS and self.clause_follows()):
+        elif (word.low in ("i", "we", "he", "she", "they") and not word.is_name) or (
+            clause.parts and word.low in PRONOUNS and self.clause_follows()
+        ):
             return False
         elif found := self.phrases():
             if clause.verb != "be":
@@ -243,7 +245,7 @@ class VerbReader(NounReader):
         said, last = self.since(start), self.peek(-1).low
         if clause.verb == "be" and self.peek().is_preposition and not clause.parts:
             clause.verb, clause.said = last, f"{clause.said} {said.text}"
-        elif clause.verb == "be" and clause.role("object"):  # "41 years old", "lactose intolerant"
+        elif clause.verb == "be" and clause.role("object"):
             role, first = clause.parts.pop()
             if topics.of_verb(last, "to"):
                 clause.verb, clause.said = last, f"{clause.said} {said.text}"

@@ -24,11 +24,12 @@ ADVERBS = {
     **dict.fromkeys(("for a living", "for work", "by trade", "by profession", "of course"), ""),
     **dict.fromkeys(("by the way", "at all", "a lot", "btw", "fyi", "lol", "please", "again"), ""),
     **dict.fromkeys(("just", "really", "still", "originally", "very much", "for good"), ""),
-    **dict.fromkeys(("all the time", "full time", "part time", "a bit", "these past"), ""),
+    **dict.fromkeys(("all the time", "full time", "part time", "for a while"), ""),
     "instead": "instead",
 }
 """What each says of a fact and of those before it."""
 _PREPOSITIONS = ("out of", "next to", "close to", "in front of", "on top of", "next door to")
+_AMOUNTS = ("a bit of", "a lot of", "lots of", "a couple of", "a little")
 _BE = ("am", "is", "are", "was", "were", "'m", "'re")
 _INSIDE_TITLES = ("of", "the", "&", "de", "van", "von", "la", "del", "da")
 _DETERMINERS = ("a", "an", "the", "my", "our", "their")
@@ -57,6 +58,10 @@ def _word(token: Token, analysis: Analysis, start: int, shouted: bool) -> Word:
         return replace(word, tag="NNP")
     if word.low in _BE or (word.low in ("'s", "s", "m") and word.is_verb and word.lemma != "have"):
         return replace(word, lemma="be", tag=word.tag if word.is_verb else "VBZ")
+    if word.low == "been":
+        return replace(word, lemma="be", tag="VBN")
+    if word.is_name and word.text in ("from", "in", "at", "for", "with"):
+        return replace(word, tag="IN")
     if word.low in ("n't", "nt", "not", "never"):
         return replace(word, lemma="not", tag="RB")
     return word
@@ -82,8 +87,8 @@ def _quoted(words: Sequence[Word]) -> tuple[int, str] | None:
 def _idiom(words: Sequence[Word]) -> tuple[int, str] | None:
     for length in range(min(4, len(words)) * (not words[0].is_name), 0, -1):
         said, after = " ".join(word.low for word in words[:length]), word_at(words, length)
-        if said in _PREPOSITIONS:
-            return length, "IN"
+        if said in _PREPOSITIONS or (said in _AMOUNTS and after.is_name):
+            return length, "IN" if said in _PREPOSITIONS else "DT"
         governs = after.is_nominal or after.tag in ("PRP$", "DT", "VBG")
         if said in ADVERBS and not (governs and (ADVERBS[said] == "best" or "before" in said)):
             return length, "RB"
@@ -117,6 +122,8 @@ def _mended(word: Word, before: Word, after: Word) -> Word:
     is_word = word.text[0].isalnum() and word.tag not in ("TIME", "DT", "CC", "PRP", "PRP$")
     if word.tag in ("FW", "XX", "ADD", "SYM", "LS", "$", "AFX") or word.text == "%":
         return replace(word, tag="NN")
+    if word.tag == "POS" and after.low in ("called", "named", "got", "been", "a", "an", "not"):
+        return replace(word, tag="VBZ", lemma="have" if after.low in ("got", "been") else "be")
     if not is_word or word.lemma in ("be", "not") or word.low in ADVERBS:
         return word
     if word.low == "home" and word.tag == "RB" and before.lemma == "be":
@@ -131,8 +138,6 @@ def _mended(word: Word, before: Word, after: Word) -> Word:
     is_governed = before.low in _DETERMINERS and not before.is_name
     if (is_governed or before.tag == "POS") and not word.is_nominal and not word.is_preposition:
         return replace(word, tag="NN" if word.is_verb and not after.is_nominal else "JJ")
-    if word.is_name and word.text in ("from", "in", "at", "for", "with"):
-        return replace(word, tag="IN")
     if before.low in ("i", "we") and word.tag in ("NN", "IN", "JJ") and not before.is_name:
         is_verb = topics.is_verb(word.low) or (word.tag == "NN" and taxonomy.is_verb(word.low))
         return replace(word, tag="VBP", lemma=word.low) if is_verb else word

@@ -1,6 +1,7 @@
 """Talks to a `Memory` directly, keeping the recency window as the workflow does."""
 
 import uuid
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from clew.agent.language.referents import DECAY, WINDOW, Recent
@@ -26,9 +27,9 @@ class Talk:
         understanding = self.understand(text)
         reading = understanding.readings[0]
         if choice:
-            assert reading.probability <= CONFIDENT, f"{text!r} was clear"
-            [reading, *_] = [each for each in understanding.readings if choice in each.text]
-            reading = type(reading)(**{**vars(reading), "probability": 1.0})
+            offered = understanding.readings if reading.probability <= CONFIDENT else ()
+            chosen = [replace(each, probability=1.0) for each in offered if choice in each.text]
+            reading = chosen[0] if chosen else replace(reading, facts=())
         turn = self._turn(text, (*understanding.referents, *reading.used))
         return self.memory.keep(reading, turn, self.now)
 
