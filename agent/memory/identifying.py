@@ -100,7 +100,9 @@ def whereabouts(finder: Finder, subject: Phrase, clause: Clause) -> list[Found]:
         if start.path and topics.value_of(start.path[-1].topic) == "place":
             found.append(start)  # "where is my home?"
             continue
-        places = [start.then(fact, place) for fact, place in _placings(finder, start.thing)]
+        places = [
+            start.then(fact, place) for fact, place in _placings(finder, start.thing, clause.past)
+        ]
         if clause.marks & {"past", "all"} or any(time.days for time in clause.times):
             found += finder.in_time(places, clause)
         else:
@@ -108,7 +110,7 @@ def whereabouts(finder: Finder, subject: Phrase, clause: Clause) -> list[Found]:
     return found
 
 
-def _placings(finder: Finder, thing: Thing) -> Iterator[tuple[Told, Thing]]:
+def _placings(finder: Finder, thing: Thing, past: bool) -> Iterator[tuple[Told, Thing]]:
     """People and named things are only where they are said to be; they move on by themselves."""
     stays = not (thing == YOU or thing.named or meanings.is_being(thing.noun))
     for fact in finder.notebook:
@@ -117,6 +119,8 @@ def _placings(finder: Finder, thing: Thing) -> Iterator[tuple[Told, Thing]]:
         is_subject = finder.notebook.same(fact.parts[0].thing, thing)
         is_object = finder.notebook.same(fact.parts[1].thing, thing)
         places = [part.thing for part in fact.parts[1:] if part.role in PLACES]
+        if fact.topic == "retrieval" and is_object and not places and not past:
+            return  # it has been taken from wherever it was
         if fact.topic in ("location", "home", "parking"):
             is_car = fact.topic == "parking" and taxonomy.is_a(thing.noun, "vehicle")
             if (is_subject or is_car) and (fact.current or fact.topic == "location"):

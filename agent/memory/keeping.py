@@ -87,7 +87,10 @@ def _reply(new: Sequence[Told], confirmed: Sequence[Told], ended: Sequence[Told]
 
 
 def _goes_without_saying(fact: Told, new: Sequence[Told]) -> bool:
-    """That you have a phone, when another fact speaks of your phone."""
+    """That you have a phone, or where it is, when another fact says where you put your phone."""
+    if fact.topic == "location":
+        own = {part.thing for part in fact.parts}
+        return any(f.parts[2:] and own <= {part.thing for part in f.parts[1:]} for f in new)
     if not fact.nominal or not (fact.object.startswith("your ") or "'s " in fact.object):
         return False
     return any(fact.parts[1].thing == part.thing for f in new if f != fact for part in f.parts)

@@ -63,7 +63,9 @@ class Memory:
         asked = [each for each in sentences(analysis) if each.act == "ask"]
         start, end = (asked[-1].start, asked[-1].end) if asked else (0, len(analysis.tokens))
         question = question_in(analysis, start, end, now)
-        return question and answering.answer(Notebook(self._ledger), question, now, ask_graph)
+        if question is None:
+            return None
+        return answering.answer(Notebook(self._ledger), question, now, ask_graph)
 
     def substitutions(self, analysis: Analysis, now: datetime) -> list[Substitution]:
         """The phrases of a question that stand for told names, in order."""

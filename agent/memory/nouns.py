@@ -8,6 +8,7 @@ from clew.agent.memory import meanings, taxonomy, topics
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.nominals import built
 from clew.agent.memory.words import Word, word_at
+from clew.cypher.describe.english import indefinite
 
 PRONOUNS = {
     **dict.fromkeys(("i", "me", "my", "mine", "myself", "we", "us", "our", "ours"), "i"),
@@ -191,7 +192,9 @@ class NounReader(ABC):
             if self.at == start:
                 break
             said = self.since(start)
-            text = f"{phrase.text} {said.text}" if names else self.text[phrase.start : said.end]
+            text = self.text[phrase.start : said.end]
+            if phrase.plural:
+                text = f"{indefinite(phrase.noun)} called {said.text}"
             names.append(replace(phrase, text=text, end=said.end, name=said.text, plural=False))
             back = self.at
             if phrase.plural and self.peek().low in (",", "and"):

@@ -94,7 +94,7 @@ class Stater:
         for subject in self._things(told.subject):
             own = self._values(subject, told) if told.parts else []
             rest = [Part(role, it) for role, each in told.parts[1:] for it in self._things(each)]
-            heads = [(Part(told.parts[0][0], value),) for value in own]
+            heads: list[tuple[Part, ...]] = [(Part(told.parts[0][0], value),) for value in own]
             ends_any = told.clause.negated and "ended" in told.clause.marks and not told.nominal
             for head in heads or [()] * (ends_any or not told.parts):
                 self._add(self._fact(told, (Part("subject", subject), *head, *rest), link), told)

@@ -195,7 +195,10 @@ class VerbReader(NounReader):
         is_last = not self.peek(1).is_nominal and self.peek(1).tag not in ("DT", "PRP$", "PRP")
         if word.tag == "VBG" or (word.tag == "VB" and role == "to" and is_last):
             self.words[self.at] = replace(word, tag="NN")  # "allergic to pollen"
+        start = self.at
         found = [] if word.low in ("i", "we") else self.phrases()
+        if len(found) == 1 and found[0].whose and found[0].name:  # "at St Mary's"
+            found = [replace(self.since(start), name=self.since(start).text)]
         clause.parts += [(role, phrase) for phrase in found]
 
     def _object(self, clause: Clause) -> bool:

@@ -135,6 +135,10 @@ def _mended(word: Word, before: Word, after: Word) -> Word:
         and topics.is_verb(word.low)
     ):
         return replace(word, tag="VBN")
+    if word.text.islower() and word.tag in ("NNP", "NNS") and word.low.endswith("s"):
+        lemma = base_form(word.low)
+        if topics.is_verb(lemma) and meanings.is_person(before.low) and not after.is_verb:
+            return replace(word, tag="VBZ", lemma=lemma) if word.is_name else word
     is_governed = before.low in _DETERMINERS and not before.is_name
     if (is_governed or before.tag == "POS") and not word.is_nominal and not word.is_preposition:
         return replace(word, tag="NN" if word.is_verb and not after.is_nominal else "JJ")

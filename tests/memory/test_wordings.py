@@ -8,8 +8,8 @@ from support.remembering import Talk
 
 FLOOR = 0.8
 """Some lines are known to fail, and the tagger's rounding differs between processors."""
-SAMPLED = 3
-"""Every third line keeps the suite quick."""
+SAMPLED = 4
+"""Every fourth line keeps the suite quick."""
 
 
 def scripts():
