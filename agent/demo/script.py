@@ -55,7 +55,7 @@ def play(agent: Agent, *, allow_shared: bool = False) -> Iterator[Scene]:
 
     meant = next(type for type in MEANINGS if not _follows(first, CORRECTED, type))
     answers = bundled().neighbours(CORRECTED, meant)
-    yield Heading("3. A correction")
+    yield Heading("3. Teaching it")
     yield Remark(
         f"Say that you meant where {CORRECTED} {MEANINGS[meant]}. Give only the answer: "
         "Clew works out which reading leads to it."
@@ -66,10 +66,10 @@ def play(agent: Agent, *, allow_shared: bool = False) -> Iterator[Scene]:
     second = agent.ask(AMBIGUOUS.format(OTHER))
     yield second
     if _follows(second, OTHER, meant):
-        yield Remark(f"One correction was enough: that is where {OTHER} {MEANINGS[meant]}.")
+        yield Remark(f"Once was enough: that is where {OTHER} {MEANINGS[meant]}.")
     else:
         yield Remark(
-            f"The correction did not carry over: that is not where {OTHER} {MEANINGS[meant]}."
+            f"The lesson did not carry over: that is not where {OTHER} {MEANINGS[meant]}."
         )
 
 

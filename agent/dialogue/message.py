@@ -7,8 +7,10 @@ from itertools import groupby
 from typing import Literal
 
 from clew.agent.dialogue.gist import Before
+from clew.agent.language.lexicon import lexicon
 from clew.agent.language.mentions import Question
 from clew.agent.language.syntax.analysis import Act, Analysis, Segment
+from clew.agent.language.words import split
 
 Purpose = Literal["ask", "fragment", "tell", "forget", "right", "wrong", "filler"]
 Span = tuple[int, int]
@@ -117,6 +119,10 @@ def in_context(message: Message, window: Sequence[Before], question: Question | 
     text, purpose = message.analysis.text, message.purpose
     whole = replace(message, purpose="ask", core=text)
     names_something = question is not None and any(m.sure for m in question.mentions)
+    if purpose in ("tell", "filler") and not window and not _is_english(text):
+        return replace(whole, states=False)
+    if question is None and purpose in ("ask", "fragment") and _reads_as_a_statement(message):
+        return replace(message, purpose="tell", states=True)
     if not window:
         if purpose in ("fragment", "ask") and not message.states:
             return whole
@@ -132,6 +138,27 @@ def in_context(message: Message, window: Sequence[Before], question: Question | 
         if purpose in ("fragment", "wrong") and (repairs or last.told):
             return replace(message, purpose="tell", states=True, repairs=repairs, amends=True)
     return message
+
+
+def _is_english(text: str) -> bool:
+    """What has no English word in it can only be something to look for."""
+    return any(
+        word.folded.isascii() and lexicon().is_word(word.folded)
+        for word in split(text)
+        if word.folded
+    )
+
+
+def _reads_as_a_statement(message: Message) -> bool:
+    """With no graph to take it as keywords, a subject and its verb with no sign of asking tell."""
+    analysis = message.analysis
+    tokens = analysis.tokens[slice(*message.tokens)]
+    if "?" in analysis.text or any(token.tag.startswith("W") for token in analysis.tokens):
+        return False
+    verbs = [t for t in tokens if t.head == t.index and t.tag in ("VBZ", "VBP", "VBD")]
+    subjects = analysis.children(verbs[0], "nsubj") if verbs else []
+    is_led = bool(subjects) and analysis.subtree(subjects[0])[0] is tokens[0]
+    return is_led and subjects[0].index < verbs[0].index < tokens[-1].index
 
 
 def _mended(analysis: Analysis, names: Sequence[Span]) -> list[Segment]:

@@ -22,6 +22,7 @@ _POSITIONS = {
     **{"former": 0, "latter": -1, "last": -1},
 }
 _PLURAL = ("those", "these")
+_TIMES = ("day", "week", "month", "year", "morning", "evening", "weekend", "time", "moment")
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr")
 
 
@@ -82,7 +83,7 @@ def _at(token: Token, analysis: Analysis, names: Sequence[Span]) -> Iterator[Poi
         doubt = 2.5 if _has_own_antecedent(token, analysis, names) else 0.0
         if following[0] in ("one", "ones", "two", "three", "guy", "guys"):
             yield pointer(2, sort)
-        elif following[0] in ("who", "that", "which", "with"):
+        elif following[0] in ("who", "that", "which", "with") or (rest and rest[0].lemma in _TIMES):
             return
         elif is_noun and rest[0].entity not in ("DATE", "TIME"):
             yield pointer(2, sort, noun=rest[0].lemma, doubt=doubt)

@@ -70,7 +70,8 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
     view = context.view
     resolution = resolve(message.core, message.purpose == "fragment", state.window, view.link)
     found: Sequence[Paraphrase] = resolution.paraphrases[: view.settings.max_branches]
-    if not found and (view.space.passages or message.states):
+    is_mine = any(token.lemma in ("i", "my") for token in analyse(message.core).tokens)
+    if not found and (view.space.passages or message.states or (is_mine and state.has_memories)):
         found = [Paraphrase(message.core)]
     elif message.states and len(found) == 1 and not names_in(view.link(found[0].text)):
         found = [*found, Paraphrase(message.analysis.text)]  # The statement may hold its subject.
@@ -83,6 +84,12 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
         Step(stage="expand", thought=f"It may mean: {each.text}", observation=each.reason)
         for each in found
         if each.reason
+    ] or [
+        Step(
+            stage="expand",
+            thought="Does it lean on an earlier turn?",
+            observation="no" if found else "on none that I have",
+        )
     ]
     return {"paraphrases": tuple(found), "dangling": "" if found else resolution.dangling}
 

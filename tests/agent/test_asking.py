@@ -102,7 +102,7 @@ def test_a_result_has_the_fields_that_scripts_rely_on(potteries):
     assert result.evidence[0].facts[0].confidence == 0.9
     assert result.communities[0].why
     stages = list(dict.fromkeys(step.stage for step in result.steps if step.stage != "decompose"))
-    assert stages == ["extract", "expand", "route", "explore", "prune"]
+    assert stages == ["extract", "expand", "deepen", "route", "explore", "prune"]
     assert result.usage.ms > 0 and result.usage.db_queries > 0
     assert result.usage.llm_calls == result.usage.tokens == 0
     assert Result.model_validate(fields) == result

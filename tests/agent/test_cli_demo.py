@@ -16,14 +16,14 @@ def demo(space, *flags):
     return clew("demo", "--space", space, "--allow-shared", *flags)
 
 
-def test_the_demo_answers_takes_a_correction_and_does_better(space):
+def test_the_demo_answers_asks_learns_and_does_better(space):
     scenes = demo(space, "--json").json["scenes"]
     hops, before, after = (scene["result"] for scene in scenes if "result" in scene)
     [correction] = (scene["correction"] for scene in scenes if "correction" in scene)
     assert {answer["name"] for answer in hops["answers"]} == {"Austria", "Germany"}
     assert [len(trail["facts"]) for trail in hops["evidence"]] == [3, 3]
-    taken, meant = (turn["evidence"][0]["facts"][0]["type"] for turn in (before, after))
-    assert {taken, meant} == set(script.MEANINGS)
+    assert (before["status"], len(before["options"])) == ("clarify", len(script.MEANINGS))
+    meant = after["evidence"][0]["facts"][0]["type"]
     assert tuple(correction["answers"]) == bundled().neighbours(script.CORRECTED, meant)
 
 

@@ -2,9 +2,17 @@
 
 import { call } from "./api.js";
 import { button, byId, counted, fill, h, reporting } from "./dom.js";
-import { FORCES, picture } from "./drawing.js";
+import { picture } from "./drawing.js";
 
 const MOST = 24;
+const FORCES = {
+  name: "cose",
+  animate: false,
+  padding: 20,
+  nodeDimensionsIncludeLabels: true,
+  idealEdgeLength: () => 110,
+  nodeRepulsion: () => 40_000,
+};
 let map;
 let trail = [];
 

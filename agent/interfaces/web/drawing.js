@@ -39,7 +39,7 @@ function style() {
     { selector: ".directed", style: { "target-arrow-shape": "triangle" } },
     { selector: ".answer", style: { "background-color": colour("accent"), "font-weight": "bold" } },
     { selector: ".value", style: { shape: "round-rectangle" } },
-    { selector: ".faint", style: { opacity: 0.6 } },
+    { selector: ".faint", style: { "background-opacity": 0.6, "line-opacity": 0.6 } },
     { selector: ".told", style: { "line-style": "dashed" } },
     {
       selector: "edge:selected",
@@ -63,15 +63,6 @@ export function picture(container) {
   pictures.push(made);
   return made;
 }
-
-export const FORCES = {
-  name: "cose",
-  animate: false,
-  padding: 20,
-  nodeDimensionsIncludeLabels: true,
-  idealEdgeLength: () => 110,
-  nodeRepulsion: () => 40_000,
-};
 
 export function recolour() {
   for (const each of pictures) each.style(style());

@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, counted, percent, reporting } from "./dom.js";
-import { FORCES, picture } from "./drawing.js";
+import { picture } from "./drawing.js";
 
 const NEIGHBOURS = 15;
 const COLUMN = 190;
@@ -27,18 +27,17 @@ function addFact(fact, classes = "") {
   graph.add({ data, classes: `directed ${classes} ${fact.start.key ? "" : "told"}` });
 }
 
-/** In columns, from what the question named towards the answers. */
-function arrange(firsts) {
+function byDistance(roots) {
   const depths = new Map();
+  const visit = (node, edge, previous, index, depth) => void depths.set(node.id(), depth);
+  graph.elements().bfs({ roots, visit });
+  return Map.groupBy(graph.nodes(), (node) => depths.get(node.id()) ?? 1);
+}
+
+/** In columns, from what the question named towards the answers. */
+function arrange() {
   const answers = graph.nodes(".answer");
-  graph
-    .elements()
-    .bfs({
-      roots: answers.length ? answers : firsts,
-      visit: (node, _, __, ___, depth) => void depths.set(node.id(), depth),
-    });
-  const columns = Map.groupBy(graph.nodes(), (node) => depths.get(node.id()) ?? 0);
-  for (const [depth, nodes] of columns) {
+  for (const [depth, nodes] of byDistance(answers.length ? answers : graph.nodes().first())) {
     nodes.forEach((node, at) =>
       node.position({ x: -depth * COLUMN, y: (at - nodes.length / 2) * ROW }),
     );
@@ -46,11 +45,23 @@ function arrange(firsts) {
   graph.resize().fit(undefined, 20);
 }
 
+/** On rings around a node, one for each hop, stretched to the shape of the panel. */
+function surround(centre) {
+  for (const [depth, nodes] of byDistance(centre)) {
+    const radius = depth * Math.max(130, 9 * nodes.length);
+    nodes.forEach((node, at) => {
+      const angle = (2 * Math.PI * at) / nodes.length + 0.2 * depth;
+      node.position({ x: 2.1 * radius * Math.cos(angle), y: radius * Math.sin(angle) });
+    });
+  }
+  graph.fit(undefined, 12);
+}
+
 export async function expand(node) {
   if (!node.key) return say(`${node.name} is not a node of the graph.`);
   const facts = await call(`neighbours?key=${encodeURIComponent(node.key)}&limit=${NEIGHBOURS}`);
   for (const fact of facts) addFact(fact, "faint");
-  graph.layout({ ...FORCES, randomize: true }).run();
+  surround(graph.getElementById(idOf(node)));
   const some = facts.length === NEIGHBOURS ? "the first " : "";
   say(`${node.name} (${node.labels.join(", ")}): ${some}${counted(facts.length, "relationship")}.`);
 }
@@ -105,6 +116,6 @@ export function drawEvidence(result) {
     .filter((node) => names.has(node.data("label")))
     .addClass("answer");
   if (graph.nodes().empty()) return say("The paths behind an answer appear here.");
-  arrange(graph.nodes().first());
+  arrange();
   say("Click a node to see its neighbours, or a line for its confidence and source.");
 }

@@ -15,7 +15,7 @@ def demo(
     verbose: Verbose = False,
     as_json: Json = False,
 ) -> None:
-    """See Clew answer, take a correction and do better, on a bundled graph."""
+    """See Clew answer, ask, learn and do better, on a bundled graph."""
     from clew.agent.demo import script, stage
     from clew.agent.interfaces.cli.views.turn import show_turn
     from clew.agent.results import Result
@@ -45,8 +45,9 @@ def demo(
     terminal.show("", "", terminal.plain("Your turn", "bold magenta"))
     for purpose, command in (
         ("Ask this graph your own questions:", typed("chat")),
-        ("See what the correction changed:", typed("learned")),
-        ("Load a graph of your own:", "clew load FILE"),
+        ("Or do so in a browser:", typed("serve")),
+        ("See what it has learned:", typed("learned")),
+        ("Load a graph or documents of your own:", "clew load FILE"),
         ("Or use the one in your Neo4j, with NEO4J_URI and NEO4J_PASSWORD set:", "clew attach"),
     ):
         terminal.show(purpose)
