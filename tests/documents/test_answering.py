@@ -75,6 +75,7 @@ def test_what_the_text_says_is_answered(ask, question, wanted):
     "question",
     [
         "What is the dress code?",
+        "How many days of bereavement leave do employees get?",
         "How many desks does the Madrid office have?",
         "What was the revenue in 2021?",
         "When did Owen pass his driving test?",
@@ -99,7 +100,17 @@ def test_a_bridge_is_traced_and_cited_hop_by_hop(ask):
 
 @pytest.mark.parametrize(
     "question",
-    ["", "?", "Is", "or", "Is Porto or?", "Are the same Porto and", '"" Porto', "波尔图 Porto?"],
+    [
+        "",
+        "?",
+        "Is",
+        "or",
+        "Porto or Tallinn?",
+        "Is Porto or?",
+        "Are the same Porto and",
+        '"" Porto',
+        "波尔图 Porto?",
+    ],
 )
 def test_a_scrap_of_a_question_is_no_error(ask, question):
     found = ask(question)

@@ -43,6 +43,11 @@ class Support(NamedTuple):
     hit: Hit
     scattered: bool
 
+    def lead(self, text: str, score: float, thought: str) -> Lead:
+        action, quote = f"read {label(self.hit)}", self.clause.strip()
+        step = Step(stage=STAGE, thought=thought, action=action, observation=quote)
+        return Lead(text, score, (self.hit,), (step,))
+
 
 def shared(desk: Desk, sides: Sides, attribute: Wording) -> Lead | None:
     """Yes if the attribute's values agree."""
@@ -59,12 +64,10 @@ def shared(desk: Desk, sides: Sides, attribute: Wording) -> Lead | None:
 def checked(desk: Desk, auxiliary: Part, subject: Wording, said: Wording) -> Lead | None:
     """Yes if a passage says it, and no if one denies it or says otherwise."""
     question = asked(phrase([auxiliary], subject, said))
-    found = support(desk, subject, said)
+    found = _support(desk, subject, said)
     if found and found.share == 1 and _asserts(found.clause, auxiliary, said):
-        action, quote = f"read {label(found.hit)}", found.clause.strip()
-        step = Step(stage=STAGE, thought=question, action=action, observation=quote)
-        score = _SCATTERED if found.scattered else SURE
-        return Lead("no" if denies(found.clause) else "yes", score, (found.hit,), (step,))
+        verdict = "no" if _NEGATION.search(found.clause) else "yes"
+        return found.lead(verdict, _SCATTERED if found.scattered else SURE, question)
     if not said or not (said[-1].is_noun or said[-1].tag in (NAME, "CD")):
         return None
     start = len(said) - 1 if said[-1].tag in (NAME, "CD") else phrase_start(said, len(said))
@@ -83,7 +86,17 @@ def checked(desk: Desk, auxiliary: Part, subject: Wording, said: Wording) -> Lea
     )
 
 
-def support(desk: Desk, subject: Wording, said: Wording) -> Support | None:
+def likeliest(desk: Desk, sides: Sides, thought: str) -> Lead | None:
+    """The option of which the text says the most of what the question does."""
+    found = [_support(desk, option, sides.rest) for option in sides.options]
+    values = [each.share if each and not _NEGATION.search(each.clause) else 0.0 for each in found]
+    winner = values.index(max(values))
+    if values.count(max(values)) > 1 or not (ground := found[winner]):
+        return None
+    return ground.lead(spelled(sides.options[winner]), SURE * (3 * ground.share - 2), thought)
+
+
+def _support(desk: Desk, subject: Wording, said: Wording) -> Support | None:
     """The clause that holds the most of a statement."""
     statement = phrase(subject, said)
     wanted, topic = roots(asked(statement)) - _EMPTY, roots(asked(subject)) - _EMPTY
@@ -98,10 +111,6 @@ def support(desk: Desk, subject: Wording, said: Wording) -> Support | None:
         key=lambda each: (each.share, not each.scattered, share(wanted, each.clause)),
         default=None,
     )
-
-
-def denies(clause: str) -> bool:
-    return bool(_NEGATION.search(clause))
 
 
 def _asserts(clause: str, auxiliary: Part, said: Wording) -> bool:

@@ -1,8 +1,8 @@
 """Which kind of question it is, and whether the best answer is good enough to give."""
 
-from clew.agent.documents.answering.answers import STAGE, SURE, Lead, Search, TextAnswer, concluded
+from clew.agent.documents.answering.answers import Lead, Search, TextAnswer, concluded
 from clew.agent.documents.answering.chains import follow
-from clew.agent.documents.answering.claims import checked, denies, shared, support
+from clew.agent.documents.answering.claims import checked, likeliest, shared
 from clew.agent.documents.answering.comparisons import compared, scale_of
 from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
@@ -10,16 +10,8 @@ from clew.agent.documents.answering.kinship import spelled_out
 from clew.agent.documents.answering.pairs import Sides, joined, opposed, subject_end
 from clew.agent.documents.answering.trusting import confidence
 from clew.agent.documents.answering.whole import read_whole
-from clew.agent.documents.answering.wording import (
-    AUXILIARIES,
-    Wording,
-    spelled,
-    worded,
-    words,
-)
+from clew.agent.documents.answering.wording import AUXILIARIES, Wording, spelled, worded, words
 from clew.agent.documents.findings import Findings
-from clew.agent.documents.hits import label
-from clew.agent.results import Step
 
 _LEAST = 0.25
 _LONGEST = 600
@@ -54,7 +46,7 @@ def _choice(parts: Wording) -> Sides | None:
     if "between" in said and said[0] in ("which", "who"):
         return joined(parts, "and")
     sides = joined(parts, "or")
-    if sides is None or "either" in said:
+    if sides is None or not sides.rest or "either" in said:
         return None
     ends = sides.options[-1][-1] is parts[-1]
     set_off = sides.rest[-1].text in ",:" if ends else sides.rest[0].word == "which"
@@ -64,26 +56,13 @@ def _choice(parts: Wording) -> Sides | None:
 
 def _chosen(desk: Desk, sides: Sides) -> Lead | None:
     thought = " or ".join(map(spelled, sides.options)) + "?"
-    if scale_of(desk, sides):
-        if not (found := compared(desk, sides)):
-            return None
-        winner, grounds = found
-        score = min(each.score for each in grounds)
-        return concluded(spelled(sides.options[winner]), score, grounds, thought)
-    found = [support(desk, option, sides.rest) for option in sides.options]
-    values = [each.share if each and not denies(each.clause) else 0.0 for each in found]
-    winner = values.index(max(values))
-    if values.count(max(values)) > 1 or not (ground := found[winner]):
+    if not scale_of(desk, sides):
+        return likeliest(desk, sides, thought)
+    if not (found := compared(desk, sides)):
         return None
-    step = Step(
-        stage=STAGE,
-        thought=thought,
-        action=f"read {label(ground.hit)}",
-        observation=ground.clause.strip(),
-    )
-    return Lead(
-        spelled(sides.options[winner]), SURE * (3 * ground.share - 2), (ground.hit,), (step,)
-    )
+    winner, grounds = found
+    score = min(each.score for each in grounds)
+    return concluded(spelled(sides.options[winner]), score, grounds, thought)
 
 
 def _yes_or_no(desk: Desk, parts: Wording) -> Lead | None:

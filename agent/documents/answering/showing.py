@@ -54,7 +54,7 @@ def excerpt(text: str, wanted: frozenset[str], room: int) -> str:
     """Its first sentence, and as many as fit of those with the most of the wanted roots."""
     if len(text) <= room:
         return text
-    pieces, kept, left = sentences(text), [], room
+    pieces, kept, left = sentences(text), list[int](), room
     held = [wanted & roots(each) for each in pieces]
     worth = [sum(1 / sum(root in each for each in held) for root in sorted(own)) for own in held]
     for at in sorted(range(len(pieces)), key=lambda at: (at > 0, -worth[at])):

@@ -5,7 +5,7 @@ import re
 from clew.agent.documents.dates import MONTHS
 
 _MONTH = re.compile(rf"\b({'|'.join(name[:3] for name in MONTHS)})(?:[a-z]*)\b")
-_YEAR = re.compile(r"(?<![\d,.])(\d{3,4})s?\b(?![,.]\d)( ?BCE?\b)?")
+_YEAR = re.compile(r"(?<![\d,.])(\d{3,4}|\d\d?(?= BC))s?\b(?![,.]\d)( ?BCE?\b)?")
 _ISO = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 _CENTURY = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)[ -]century( BCE?\b)?")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
