@@ -7,14 +7,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from clew.graph_store.documents.finder import CodeLink, Finder
+from clew.graph_store.folding import fold
 
 _LAYERS = 4
 """From each end."""
 _WIDTH = 40
 _DEPTH = 3
-_AGAINST = 2.5
+_AGAINST = 3.0
 """What it costs, in hops, to go from a definition to something that uses it."""
+_BESIDE = 5.0
 _SURE = 0.5
+_DOUBTFUL = 0.25
 
 
 class Hop(NamedTuple):
@@ -77,17 +80,43 @@ class Calls:
         new = set(keys) - self._read
         self._read |= new
         for link in self._finder.code_links(sorted(new)) if new else ():
-            if not link.siblings:
-                self._add_use(link)
-            elif link.same_file:
-                self._hops[link.start][Hop(link.end, link.start, "", "beside")] = _AGAINST
-                self._hops[link.end][Hop(link.start, link.end, "", "beside")] = _AGAINST
+            self._add(link)
 
-    def _add_use(self, link: CodeLink) -> None:
-        user, used = (link.start, link.end) if link.forward else (link.end, link.start)
-        sureness = link.weight / (1 if link.same_file else link.definitions)
-        cost, hop = 1 - math.log(sureness), Hop(used, user, link.name)
-        self._hops[user][hop] = cost
-        self._hops[used][Hop(user, used, link.name, "uses")] = cost + _AGAINST
-        if link.forward and sureness >= _SURE and link.weight == 1:
-            self._sure[user].append(hop)
+    def _add(self, link: CodeLink) -> None:
+        user, used = link.user, link.used
+        spelt = [n for n in link.identifiers if _letters(n) == _letters(link.entity)]
+        sureness = _sureness(link, spelt[0]) if spelt else _by_file(link)
+        if sureness:
+            cost, hop = 1 - math.log(sureness), Hop(used, user, link.entity)
+            self._offer(hop, cost)
+            self._offer(Hop(user, used, link.entity, "uses"), cost + _AGAINST)
+            if spelt and sureness >= _SURE and link.used_title and link.use_weight == 1:
+                self._sure[user].append(hop)
+        elif link.both_about and link.same_file:
+            self._offer(Hop(used, user, "", "beside"), _BESIDE)
+
+    def _offer(self, hop: Hop, cost: float) -> None:
+        self._hops[hop.source][hop] = min(cost, self._hops[hop.source].get(hop, cost))
+
+
+def _sureness(link: CodeLink, identifier: str) -> float:
+    """That a passage which has this identifier means this definition of it."""
+    if link.same_file:
+        return link.use_weight
+    if identifier.startswith("_"):
+        return 0.0
+    # Any object may have a method `get`, and the top of a file imports more than it calls.
+    is_common = link.used_title.endswith(f".{identifier}") and " " not in link.entity.strip()
+    doubt = (_DOUBTFUL if is_common else 1.0) * (1.0 if link.user_title else _SURE)
+    return doubt * link.use_weight / max(1, link.definitions + link.both_about)
+
+
+def _by_file(link: CodeLink) -> float:
+    """An import or a route may name a file, or a definition in another spelling."""
+    if link.both_about or link.same_file or link.use_weight == 1:
+        return 0.0
+    return _DOUBTFUL * link.use_weight * link.about_weight / max(1, link.definitions)
+
+
+def _letters(name: str) -> str:
+    return fold(name).replace(" ", "")

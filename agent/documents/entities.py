@@ -1,6 +1,7 @@
 """The entities of a passage: what it is about, and what it mentions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
@@ -13,7 +14,9 @@ _QUALIFIER = re.compile(r"\s*\([^()]*\)\s*$")
 _IDENTIFIER = re.compile(r"\b(?:[A-Za-z][A-Za-z0-9]*_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+)")
 _TICKED = re.compile(r"(?<!`)`([A-Za-z_][\w.]*)(?:\(\))?`")
 _FILE = re.compile(r"\b([A-Za-z_][\w-]+)\.(?:[a-z]{1,4})\b(?!\.\w)")
-_USED = re.compile(r"\b([A-Za-z_]\w+)(?=\s*\()|(?:@|<|\bnew |\bextends |\(|: )([A-Z]\w+)|@(\w+)")
+_USED = re.compile(
+    r"\b([A-Za-z_]\w+)(?=\s*\()|(?:@|<|\bnew |\bextends |\(|: )([A-Z]\w+)|@(\w+)|\b(_[a-z]\w+)"
+)
 _IMPORT = re.compile(
     r"^\s*(?:from|import|use|using|#include|require\w*)\b.*|\brequire\(.*|\bfrom ['\"].*",
     re.MULTILINE,
@@ -44,6 +47,11 @@ def mentions(document: Document, part: Part, usage: Usage) -> list[Mention]:
         if key and (key not in best or (about, weight) > best[key][2:]):
             best[key] = Mention(key, " ".join(name.split()), about, weight)
     return list(best.values())
+
+
+def uses(part: Part) -> list[str]:
+    """The identifiers in a passage of code as they are spelt, but for where it defines them."""
+    return sorted(Counter(re.findall(r"[A-Za-z_$][\w$]{0,80}", part.text)) - Counter(part.defines))
 
 
 def _of_prose(document: Document, part: Part, usage: Usage) -> _Found:

@@ -22,7 +22,8 @@ _CLOSE = 0.3
 """The cosine from which code can be an end of the way without holding its words."""
 _MISMATCH = 8.0
 """What a worse match for an end costs, in hops."""
-_MOST = 10
+_MOST = 7
+"""Helpers are added to a way until it has so many passages."""
 _RELATED = 0.12
 
 
@@ -35,7 +36,8 @@ def flow(space: Space, embedder: Embedder, text: str) -> Flow | None:
     spine = calls.path(starts, ends) if asked.end else [Hop(min(starts, key=starts.__getitem__))]
     if not spine:
         return None
-    beside = calls.helpers([hop.key for hop in spine])
+    is_enough = len(spine) > 2 and not asked.what
+    beside = {} if is_enough else calls.helpers([hop.key for hop in spine])
     subject = question(space, embedder, f"{asked.what} {asked.start}")
     relevance = {
         each.key: each.cosine + subject.share(each.held) / 4
@@ -84,7 +86,7 @@ def _related(beside: Mapping[str, Hop], relevance: Mapping[str, float], room: in
 def _in_order(
     spine: Sequence[Hop], beside: Sequence[Hop], hits: Mapping[str, Hit]
 ) -> Iterator[Hop]:
-    """Helpers follow their user, in the order of its text. Those of the last lead up to it."""
+    """Helpers follow their user as in its text, but the end's other files lead up to it."""
 
     def under(key: str) -> Iterator[Hop]:
         text = fold(unhumped(hits[key].text))
@@ -94,8 +96,10 @@ def _in_order(
             yield from under(hop.key)
 
     for hop in spine:
-        way = [hop, *under(hop.key)]
-        yield from reversed(way) if hop is spine[-1] and len(spine) > 1 else way
+        helpers = list(under(hop.key))
+        elsewhere = [each for each in helpers if hits[each.key].document != hits[hop.key].document]
+        leading = elsewhere if hop is spine[-1] and hop.source else []
+        yield from (*reversed(leading), hop, *(each for each in helpers if each not in leading))
 
 
 def _told(hops: Sequence[Hop], stored: Mapping[str, Hit]) -> Flow:

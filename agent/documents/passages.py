@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from clew.agent.documents.entities import mentions
+from clew.agent.documents.entities import mentions, uses
 from clew.agent.documents.names import Usage
 from clew.agent.documents.terms import said_terms, terms
 from clew.graph_store.documents.shelf import NewPassage
@@ -33,7 +33,7 @@ def placed(document: Document, key: str) -> list[Placed]:
 def new_passage(document: Document, key: str, each: Placed, usage: Usage) -> NewPassage:
     part, context = each.part, _context(document, each.part)
     words = terms(f"{context} {part.text}") + (said_terms(part.text, part.at) if part.at else [])
-    properties = {
+    properties: dict[str, Any] = {
         "kind": document.kind,
         "text": part.text,
         "context": context,
@@ -42,6 +42,8 @@ def new_passage(document: Document, key: str, each: Placed, usage: Usage) -> New
         "speaker": part.speaker,
         "at": part.at.isoformat() if part.at else None,
     }
+    if document.kind == "code":
+        properties |= {"defines": list(part.defines), "uses": uses(part)}
     return NewPassage(key, each.place | properties, mentions(document, part, usage))
 
 

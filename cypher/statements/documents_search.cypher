@@ -89,17 +89,19 @@ RETURN collect(p {.key, .id, .text, .title, .document, .kind, .page, .lines, .sp
     ELSE [] END}) AS passages
 
 // name: code_links
-// What each passage of code uses, and with `$backward` what uses it.
+// Pairs of passages of code, where the second is about something that the first names.
 UNWIND $keys AS key
 MATCH (s:ClewPassage {key: key})-[a]->(e:ClewEntity)
-CALL (e, a) {
-  WITH e, a WHERE type(a) = 'CLEW_MENTIONS' OR a.weight < 1
-  MATCH (e)<-[b:CLEW_ABOUT]-(p) RETURN b, p, true AS forward LIMIT $hub
+CALL (s, e, a) {
+  MATCH (e)<-[b:CLEW_ABOUT]-(p)
+  RETURN s AS user, a AS use, p AS used, b AS about LIMIT $hub
   UNION ALL
-  WITH e, a WHERE type(a) = 'CLEW_ABOUT'
-  MATCH (e)<-[b:CLEW_MENTIONS]-(p) RETURN b, p, false AS forward LIMIT $hub
+  WITH s, e, a WHERE type(a) = 'CLEW_ABOUT'
+  MATCH (e)<-[b]-(p)
+  RETURN p AS user, b AS use, s AS used, a AS about LIMIT $hub
 }
-WITH * WHERE p <> s AND p.kind = 'code'
-RETURN collect([key, p.key, e.name, forward, a.weight * b.weight,
-  COUNT { (e)<-[d:CLEW_ABOUT]-() WHERE d.weight >= CASE WHEN forward THEN b ELSE a END.weight },
-  type(a) = type(b), p.document = s.document]) AS links
+WITH * WHERE user <> used AND user.kind = 'code' AND used.kind = 'code'
+RETURN collect(DISTINCT [user.key, used.key, e.name,
+  [name IN used.defines WHERE name IN user.uses], use.weight, about.weight,
+  COUNT { (e)<-[other:CLEW_ABOUT]-() WHERE other.weight >= about.weight AND other <> use },
+  type(use) = 'CLEW_ABOUT', user.document = used.document, user.title, used.title]) AS links

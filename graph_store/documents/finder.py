@@ -74,17 +74,19 @@ class Neighbour(NamedTuple):
 
 
 class CodeLink(NamedTuple):
-    start: str
-    end: str
-    name: str
-    forward: bool
-    """Whether the start uses the end, and not the other way round."""
-    weight: float
+    user: str
+    used: str
+    entity: str
+    identifiers: list[str]
+    """Those that the one defines and the other has, letter for letter."""
+    use_weight: float
+    about_weight: float
     definitions: int
-    """How many passages have as good a claim to the name."""
-    siblings: bool
-    """Whether the two merely share the name of a file."""
+    """How many passages have as good a claim to the entity."""
+    both_about: bool
     same_file: bool
+    user_title: str
+    used_title: str
 
 
 class Finder:

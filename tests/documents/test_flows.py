@@ -54,12 +54,17 @@ SCRIPT = {
     "billing.js": "export const chargeCard = (amount) => {\n  sendReceipt(amount);\n};\n",
     "mail.js": "export function sendReceipt(amount) {\n  smtp.write(amount);\n}\n",
 }
+LAYERS = {
+    "api/refunds.py": "def refund(order):\n    return service.refund(sorted(order))\n",
+    "core/service.py": "def refund(order):\n    return post_to_ledger(order)\n",
+    "core/books.py": "class Sorted:\n    pass\n\ndef post_to_ledger(entry):\n    return Sorted()\n",
+}
 
 
 @pytest.fixture(scope="module")
 def code(new_library, tmp_path_factory):
     folder, documents = tmp_path_factory.mktemp("code"), []
-    for name, text in (PYTHON | SCRIPT).items():
+    for name, text in (PYTHON | SCRIPT | LAYERS).items():
         (path := folder / name).parent.mkdir(exist_ok=True)
         path.write_text(text.lstrip())
         documents.append(read_document(path, name))
@@ -87,6 +92,12 @@ def test_a_flow_gives_the_files_hop_by_hop(code):
 )
 def test_a_chain_of_calls_is_followed(code, question):
     assert code.flow(question).files == tuple(SCRIPT)
+
+
+def test_a_namesake_is_followed_and_another_spelling_is_not(code):
+    flow = code.flow("How does an order get from api refunds to post_to_ledger?")
+    assert flow.files == tuple(LAYERS)
+    assert "Sorted (lines 1-2), used by refund" not in flow.text
 
 
 def test_a_flow_may_have_only_a_start(code):
