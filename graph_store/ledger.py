@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 from clew.cypher.statements import statement
@@ -107,4 +108,6 @@ def _fact(stored: dict[str, Any]) -> Told:
     things = map(Thing, stored["things"], stored["names"], stored["nouns"], stored["named"])
     plain = {name: stored[name] for name in _PLAIN if name in stored}
     plain |= {name: tuple(stored[name]) for name in ("turns", "cues")}
+    for name in ("since", "until", "learned"):
+        plain[name] = stored[name] and datetime.fromisoformat(stored[name].partition("[")[0])
     return Told(parts=tuple(map(Part, stored["roles"], things)), **plain)

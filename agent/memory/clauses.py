@@ -51,6 +51,7 @@ def statements_in(analysis: Analysis, now: datetime) -> list[Clause]:
             for clause in _Reader(analysis.text, with_a_verb(words)).statements():
                 clause.modality = clause.modality if segment.act == "tell" else segment.act
                 clause.marks |= {"correct"} if corrects else set()
+                clause.text = analysis.text
                 found.append(clause)
     return found
 

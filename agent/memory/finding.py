@@ -19,6 +19,7 @@ USING = (
     *("speak", "be", "move", "graduate"),
 )
 """Verbs that make something one's own: "my gym" is the one that I go to."""
+_USED_FOR = (("ride", "bike"), ("ride", "bicycle"), ("ride", "motorbike"))
 _KINSHIP = {
     "grandmother": ["parent mother"],
     "grandfather": ["parent father"],
@@ -248,7 +249,8 @@ def _is_own(words: Sequence[str], thing: Thing, fact: Told, liked: bool) -> bool
     verb = fact.relation.split()[0]
     if words[-1] == "hobby":
         return verb in ("play", "collect") or (fact.topic == "like" and fitting.is_pastime(thing))
-    if verb == words[-1] and thing.named:  # "I bank with"
+    is_unknown = thing.named or taxonomy.is_name(thing.noun)
+    if is_unknown and (verb == words[-1] or (verb, words[-1]) in _USED_FOR):  # "I bank with"
         return True
     return (liked or verb in USING or fact.topic in (KIND, VALUE)) and fitting.resembles(
         words, thing

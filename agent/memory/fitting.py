@@ -57,7 +57,8 @@ def role_fit(words: Sequence[str], role: Role) -> float:
     asked, extra = modifiers(words), modifiers(role.words) - said
     head = _head_fit(words, role)
     if not head and role.words and asked - FAVOURITE and asked == modifiers(role.words):
-        head = 0.75 * (meanings.likeness(words[-1], role.words[-1:]) > 0.5)
+        is_alike = meanings.is_person(words[-1]) == meanings.is_person(role.words[-1])
+        head = 0.75 * (is_alike and meanings.likeness(words[-1], role.words[-1:]) > 0.5)
     own = told | meanings.stems(role.value.name.split())
     is_narrower = 0 < head < 1 and not extra and all(word.endswith("al") for word in words[:-1])
     is_narrower |= asked & own == FAVOURITE and not extra and taxonomy.is_noun(" ".join(words[-2:]))

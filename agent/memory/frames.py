@@ -91,6 +91,7 @@ class Clause:
     """Its tense."""
     modality: str = "tell"
     text: str = ""
+    """A statement's whole message; a question's or a relative clause's own words."""
     rest: Phrase | None = None
     """All that follows "is", for a value that has a grammar of its own, such as a title."""
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from clew.agent.memory import meanings, taxonomy, topics
 from clew.agent.memory.frames import ME, Clause, Phrase
+from clew.graph_store.folding import fold
 
 _JOBS = ("job", "position", "role", "post", "gig", "internship")
 _TAKING = ("do", "get", "have", "start", "take", "land", "accept", "find", "begin")
@@ -152,6 +153,15 @@ def _of_others(clause: Clause) -> Clause | None:
         said = "like" if clause.subjects[0].pronoun == "i" else "likes"
         parts = [("object", Phrase(idol, name=idol))]
         return replace(clause, verb="like", said=said, parts=parts) if idol else None
+    deeds = [each for each in clause.role("object") if each.noun in ("move", "switch")]
+    if verb == "make" and deeds and not clause.gap:
+        parts, said = (
+            [p for p in clause.parts if p[1] not in deeds],
+            f"{clause.said} {deeds[0].text}",
+        )
+        return replace(clause, verb=deeds[0].noun, said=said, parts=parts)
+    if verb == "avoid" and clause.gap and "should" in clause.text.lower().split():
+        return replace(clause, verb="eat", negated=True)
     if verb == "become":
         return replace(_marked(clause, "replace", "begun"), verb="be")
     if verb == "come" and all(role != "from" for role, _ in clause.parts):
@@ -180,6 +190,7 @@ def _of_being_somewhere(clause: Clause, before: Clause | None) -> Clause | None:
     if not place.name or any(character.isdigit() for character in place.name):
         return None
     spoken_of = {before.verb, *(each.noun for each in before.phrases)} if before else set()
+    spoken_of |= {"job"} & set(fold(clause.text).split())
     lasts = not clause.marks.isdisjoint(("replace", "perfect"))
     is_town = taxonomy.is_a(place.name.lower(), "location")
     if role == "in" and (spoken_of & {"move", "relocate"} or (lasts and is_town)):

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from clew.agent.memory import topics
 from clew.agent.memory.conflicts import ended_topic, ends, repeats
-from clew.agent.memory.notebook import Notebook, bare, topic_cue
+from clew.agent.memory.notebook import YOU, Notebook, bare, topic_cue, word_cues
 from clew.agent.memory.phrasing import recited
 from clew.agent.memory.results import Claim, Kept
 from clew.cypher.describe.english import listed
@@ -51,8 +51,9 @@ def keep(ledger: Ledger, claims: Sequence[Claim], turn: str, now: datetime, sure
 def _peers(fact: Told) -> set[str]:
     things = [part.thing for part in fact.parts]
     cues = {thing.id for thing in things} | {bare(thing.name).id for thing in things}
+    cues |= word_cues(*(thing.noun for thing in things[1:]), fact.relation)
     related = {*topics.lineage(fact.topic)[:2], ended_topic(fact)} - {""}
-    return cues | {topic_cue(things[0], topic) for topic in related}
+    return (cues - {YOU.id, bare(YOU.name).id}) | {topic_cue(things[0], topic) for topic in related}
 
 
 def _confirmed(old: Told, fact: Told) -> Told:

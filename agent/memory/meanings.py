@@ -39,7 +39,7 @@ _SAME = {
     "movie": "film",
     "bicycle": "bike",
 }
-_SAME_VERBS = ({"see", "watch"}, {"get", "receive"}, {"make", "cook"})
+_SAME_VERBS = ({"see", "watch"}, {"get", "receive"}, {"make", "cook"}, {"solve", "understand"})
 _DEVICES = (
     *("printer", "monitor", "speaker", "router", "scanner", "charger", "server", "washer"),
     *("controller", "calculator", "planner", "tracker", "receiver", "mower", "toaster", "mixer"),
@@ -74,7 +74,12 @@ def canonical(word: str) -> str:
 
 def stems(words: Iterable[str]) -> frozenset[str]:
     """Of the words that carry meaning. A lone letter does: Block A is not Block B."""
-    folded = (each for word in words for each in fold(canonical(word.lower())).split())
+    return frozenset().union(*map(_stems, words))
+
+
+@lru_cache(maxsize=20_000)
+def _stems(text: str) -> frozenset[str]:
+    folded = fold(canonical(text.lower())).split()
     return frozenset(stem(w) for w in folded if len(w) < 2 or w not in FUNCTION_WORDS)
 
 

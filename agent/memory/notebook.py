@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from clew.agent.memory import meanings, taxonomy, topics
 from clew.agent.memory.frames import Clause, Phrase
@@ -20,11 +21,13 @@ def thing_id(*parts: str) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]
 
 
+@lru_cache(maxsize=5_000)
 def spelling(name: str) -> str:
     """C++ is not C#, and an article makes no difference."""
     return fold(name.replace("+", " plus ").replace("#", " sharp ")).removeprefix("the ") or name
 
 
+@lru_cache(maxsize=5_000)
 def bare(name: str, noun: str = "", named: bool = True) -> Thing:
     """Known only by these words. A bare Kim can be "my cousin Kim"; "my dentist Kim" cannot."""
     return Thing(thing_id(spelling(name)), name, noun, named)
@@ -104,7 +107,8 @@ class Notebook:
         self._read |= wanted
         facts, capped = self._ledger.cued(wanted, limit)
         self.capped = (self.capped - wanted) | capped
-        self.add(facts)
+        if facts:
+            self.add(facts)
 
     def add(self, facts: Iterable[Told]) -> None:
         merged = self._facts | {fact.id: fact for fact in facts}

@@ -45,7 +45,7 @@ def _by_kind(finder: Finder, clause: Clause, gap: Phrase) -> list[Found]:
     is_habit = not clause.past or "past" in clause.marks or clause.verb in ("go", "attend")
     if subject.gap or not gap.words or not is_habit or clause.parts[1:] or meant & _NOT_HAVING:
         return []
-    if "like" in meant:
+    if "like" in meant and clause.verb != "be":
         gap = noun("favourite", *gap.words)
     elif wording and wording.topic not in meant and clause.verb not in ("attend", *USING, "know"):
         return []

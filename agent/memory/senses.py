@@ -41,7 +41,7 @@ def senses(
 ) -> Iterator[tuple[Clause, str, float]]:
     """Each sense's clause, why it might be meant, and its share of the probability."""
     verb = earlier.verb.split()[0] if earlier else ""
-    is_idea = taxonomy.is_a(thing.noun, *_IDEAS, senses=2)
+    is_idea = taxonomy.is_a(thing.noun, *_IDEAS, senses=2) and not meanings.is_concrete(thing.noun)
     is_own = bool(thing.owner) and not is_idea and not taxonomy.is_a(thing.noun, "act", "document")
     is_somewhere = bool(earlier and earlier.role(*PLACES, "down", "over", "off"))
     fits = {
@@ -54,7 +54,7 @@ def senses(
         "get": 1.0 - 1.5 * is_own,
     }
     follows = [meanings.likeness(verb, each.follows) if verb else 0.0 for each in _SENSES]
-    weights = [math.exp(fits[s.verb] + 5 * f) for s, f in zip(_SENSES, follows, strict=True)]
+    weights = [math.exp(fits[s.verb] + 6.5 * f) for s, f in zip(_SENSES, follows, strict=True)]
     around = (
         [(r, p) for r, p in earlier.parts if p.text != thing.text and r in (*PLACES, "down")]
         if earlier

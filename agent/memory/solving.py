@@ -51,7 +51,7 @@ class Solver(Finder):
             return None
         if verb == "have" and role in ("subject", "object"):
             return self._owners(clause, gap) if subject.gap else self._had(subject, clause, gap)
-        if verb in ("called", "named", "call") and role == "object":
+        if verb in ("called", "named", "call") and role == "object" and gap.gap == "what":
             return identifying.names(self, (clause.role("object")[1:] or [subject])[0], clause)
         if verb == "be" and role == "object":
             if subject.words and subject.determiner in ("a", "an"):  # "who is a pilot?"

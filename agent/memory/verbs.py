@@ -21,6 +21,8 @@ _ATTITUDES = {
     **dict.fromkeys(("plan", "intend", "consider", "decide", "aim"), "plan"),
     **dict.fromkeys(("say", "hear", "think", "guess", "claim", "suppose", "believe"), "hearsay"),
 }
+_UNDER_WAY = ("sell", "buy", "move", "leave", "join", "quit", "get", "switch", "relocate")
+"""To be doing one of these is not yet to have done it."""
 _BEFORE_INFINITIVES = ("go", "have", "be", "try", "seem", "expect", "get", "about", "promise")
 _TAKE_ACTIVITIES = ("like", "love", "enjoy", "hate", "prefer", "dislike", "learn", "adore", "stand")
 
@@ -100,6 +102,8 @@ class VerbReader(NounReader):
         clause.verb = word.low if is_fixed else "live" if word.low == "lives" else word.lemma
         self._particle(clause)
         _hedge(clause, _ATTITUDES.get(word.lemma))
+        if word.tag == "VBG" and word.lemma in _UNDER_WAY and not clause.negated:
+            _hedge(clause, "plan")
         return word.lemma if passive else ""
 
     def _leads_on(self, word: Word, clause: Clause) -> bool:

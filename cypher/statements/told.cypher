@@ -1,4 +1,5 @@
 // `$owner` stands for one user in one space, and a cue's key is made from it.
+// Times come back as text, which is far quicker to decode than the driver's own type.
 
 // name: lock
 // The lock on a node outlasts the node, until the transaction ends.
@@ -20,7 +21,8 @@ CALL (lists) {
   UNWIND lists AS found
   UNWIND found AS f
   WITH DISTINCT f WHERE f.owner = $owner
-  RETURN collect(properties(f)) AS facts
+  RETURN collect(f {.*, since: toString(f.since), until: toString(f.until),
+    learned: toString(f.learned)}) AS facts
 }
 RETURN capped, facts
 
@@ -28,11 +30,13 @@ RETURN capped, facts
 MATCH (f:ClewTold) USING INDEX f:ClewTold(owner, order)
 WHERE f.owner = $owner AND f.order > 0
 WITH f ORDER BY f.owner DESC, f.order DESC LIMIT $limit
-RETURN collect(properties(f)) AS facts
+RETURN collect(f {.*, since: toString(f.since), until: toString(f.until),
+  learned: toString(f.learned)}) AS facts
 
 // name: by_id
 MATCH (f:ClewTold) USING INDEX f:ClewTold(id) WHERE f.id IN $ids AND f.owner = $owner
-RETURN collect(properties(f)) AS facts
+RETURN collect(f {.*, since: toString(f.since), until: toString(f.until),
+  learned: toString(f.learned)}) AS facts
 
 // name: remove
 MATCH (f:ClewTold) USING INDEX f:ClewTold(id) WHERE f.id IN $ids AND f.owner = $owner
