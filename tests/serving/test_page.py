@@ -77,27 +77,24 @@ def test_load_ask_clarify_correct_see_the_change_and_undo(open_page, tmp_path):
     ).click()
     expect(page.locator(".reply .text").last).to_have_text("Emberworks")
 
-    reply = say(page, "Who is behind Dawn Heron?")
-    other = "Zoë Marchétti" if "Voss" in reply.locator(".text").inner_text()[:12] else "Mirela Voss"
-    was = page.locator(".reading", has_text=other).first.locator("strong").inner_text()
-    if reply.get_by_role("button", name="Correct it").count() == 0:
-        reply = say(
-            page, "Who painted Dawn Heron?" if other == "Mirela Voss" else "Who made Dawn Heron?"
-        )
+    question, other = "Who decorated Dawn Heron?", "Mirela Voss"
+    reply = say(page, question)
+    made = page.locator(".reading", has_text="that made").first.locator("strong")
+    assert int(made.inner_text()[:-1]) < 30
     reply.get_by_role("button", name="Correct it").click()
     page.get_by_label("The right answer").fill(other)
     page.keyboard.press("Enter")
     reply.get_by_role("button", name="Ask again").click()
     expect(page.locator(".reply .text").last).to_have_text(other)
-    assert int(page.locator(".reading strong").first.inner_text()[:-1]) > int(was[:-1])
+    assert int(made.inner_text()[:-1]) > 70
 
     page.get_by_role("link", name="Learned").click()
     learned = page.locator("#view-learned")
-    expect(learned.locator("tr", has_text='"who is behind @" means').first).to_be_visible()
+    expect(learned.locator("tr", has_text='"who decorated @" means').first).to_be_visible()
     learned.get_by_role("button", name="Undo").first.click()
     expect(learned.get_by_text("undone")).to_be_visible()
     page.get_by_role("link", name="Ask", exact=True).click()
-    expect(say(page, "Who is behind Dawn Heron?").locator(".text")).not_to_have_text(other)
+    expect(say(page, question).locator(".text")).to_have_text("Zoë Marchétti")
 
 
 def test_the_other_views_on_a_narrow_dark_screen(open_page, space):

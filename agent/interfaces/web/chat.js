@@ -119,7 +119,11 @@ function present(card, result) {
     ["answered", "unknown"].includes(status) &&
       h(
         "div.row",
-        h(`span.confidence.${tone}`, status === "answered" && `${percent(confidence)} sure${result.inferred ? " · inferred" : ""}`),
+        h(
+          `span.confidence.${tone}`,
+          status === "answered" &&
+            `${percent(confidence)} sure${result.inferred ? " · inferred" : ""}`,
+        ),
         verdicts(result, judge, outcome),
         button(
           "Why?",

@@ -45,7 +45,8 @@ def about_readings(rivals: Sequence[int], state: State, blank: Result, view: Vie
         Option(text, index + 1, candidate.signature, lasting)
         for text, index, candidate in zip(_texts(offered, view), rivals, offered, strict=True)
     )
-    reply = Reply(blank, Gist("question", state.message.core)).but(
+    asked = offered[0].paraphrase.text if lasting else state.message.core
+    reply = Reply(blank, Gist("question", asked)).but(
         interpretations=of_the_graph(state.candidates, state.standing, state.branches, rivals),
         communities=state.communities,
     )
