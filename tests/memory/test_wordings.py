@@ -6,8 +6,8 @@ import pytest
 
 from support.remembering import Talk
 
-FLOOR = 0.8
-"""Some lines are known to fail, and the tagger's rounding differs between processors."""
+SLIPS = 1
+"""The tagger's rounding differs between processors."""
 SAMPLED = 4
 """Every fourth line keeps the suite quick."""
 
@@ -18,13 +18,13 @@ def scripts():
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.startswith("# "):
                 kind = line[2:]
-            elif line and not line.startswith("//"):
+            elif line and not line.startswith(("//", "!")):
                 found.setdefault(kind, []).append(line)
     return found
 
 
 @pytest.mark.parametrize(("kind", "lines"), scripts().items(), ids=scripts())
-def test_most_conversations_of_each_kind_go_as_scripted(shared_space, kind, lines):
+def test_conversations_of_each_kind_go_as_scripted(shared_space, kind, lines):
     outcomes = [Talk(shared_space).play(line) for line in lines[::SAMPLED]]
     wrong = [each for each in outcomes if each]
-    assert len(wrong) <= max(1, (1 - FLOOR) * len(outcomes)), wrong
+    assert len(wrong) <= SLIPS, wrong
