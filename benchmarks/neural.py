@@ -1,4 +1,4 @@
-"""The neural layer against teaching alone, each engine's part in it, and inferred answers."""
+"""The neural layer against teaching alone, and inferred answers."""
 
 import time
 import zlib
@@ -18,27 +18,15 @@ from benchmarks.report import (
     log,
     paragraph,
     percent,
-    rate,
-    table,
     targets,
 )
 from clew.agent import Agent, Example
 from clew.agent.evaluating import compare, score
 from clew.agent.interpreting import candidates, extracted, parser_for
-from clew.agent.neural.arrays import ENGINES
-from clew.agent.neural.rescoring import Rescorer, topics_of
-from clew.agent.neural.training import fitted, gather
-from clew.agent.neural.walks import plan_of
 from clew.agent.readers.questions import Question, read_questions
 from clew.graph_store.folding import fold
-from clew.graph_store.progress import silent
 
 HITS = {"metaqa": {1: 0.97, 2: 0.995, 3: 0.995}, "pathquestion": {2: 0.95, 3: 0.96}}
-VARIANTS = {
-    "plain sequence ranker": (),
-    "all three engines": ENGINES,
-    **{f"without {gone}": tuple(e for e in ENGINES if e != gone) for gone in ENGINES},
-}
 HALVED = "metaqa-half"
 Cells = dict[int, list[Question]]
 
@@ -49,7 +37,6 @@ def run(bench: Bench) -> None:
         bench.agent(graph).use_model(None)
         bench.teach_only(graph, examples)
         trained(bench, graph, cells)
-        ablation(bench.agent(graph), cells, bench.options.seed)
     inference(bench)
 
 
@@ -59,15 +46,13 @@ def split(bench: Bench, graph: str) -> tuple[list[Example], Cells]:
     if graph == "metaqa":
         cells = {n: bench.data.scored(graph, n, options.trained_sample) for n in hops}
         return bench.data.lessons(-(-options.trained_on // 3))[: options.trained_on], cells
-    triples = bench.data.graph(graph)
-    lines = triples.read_text(encoding="utf-8").splitlines()
-    names = {fold(name) for line in lines for name in line.split("\t")[::2]}
+    triples, names = bench.data.graph(graph), names_in(bench)
     examples, cells = [], {}
     for count in hops:
         questions = read_questions(triples.with_name(f"hop{count}.jsonl"))
         halves: tuple[list[Question], list[Question]] = [], []
         for each in Random(options.seed).sample(questions, len(questions)):
-            halves[zlib.crc32(_topic(each.text, names).encode()) % 2].append(each)
+            halves[zlib.crc32(topic_of(each.text, names).encode()) % 2].append(each)
         cells[count] = halves[0][: options.trained_sample]
         examples += [Example(q.text, q.answers) for q in halves[1][: options.trained_on // 2]]
     return Random(options.seed).sample(examples, len(examples)), cells
@@ -107,34 +92,6 @@ def trained(bench: Bench, graph: str, cells: Cells) -> None:
     )
 
 
-def ablation(agent: Agent, cells: Cells, seed: int) -> None:
-    """The network alone: the likeliest walk that it finds is run, whatever the parser thinks."""
-    view = view_of(agent)
-    material = gather(view, seed, silent)
-    topics = {}
-    for question in (each for cell in cells.values() for each in cell):
-        found = candidates(parser_for(extracted(question.text, view)[0], view), view)
-        topics[question.text] = topics_of([each.reading for each in found])[:1]
-
-    def hit(rescorer: Rescorer, question: Question) -> bool:
-        for topic in topics[question.text]:
-            if (opinion := rescorer.opinion(topic)).walks:
-                names = view.run(plan_of(opinion.likeliest[0], topic[1])).names
-                others = [name for name in names if name != topic[1].name]
-                return compare(others or names, question)[0]
-        return False
-
-    rows = []
-    for name, engines in VARIANTS.items():
-        log(f"Training the variant: {name}")
-        began = time.process_time()
-        rescorer = Rescorer(fitted(material, view, engines, None, seed, silent), material.around)
-        busy = amount(time.process_time() - began, "s")
-        hits = (rate(hit(rescorer, each) for each in cell) for cell in cells.values())
-        rows.append((name, *map(percent, hits), busy))
-    table(("network alone", *(f"{hops}-hop Hits@1" for hops in cells), "CPU time to fit"), rows)
-
-
 def inference(bench: Bench) -> None:
     """Inferring only ever replaces an `unknown`, so one pass gives the figures with and without."""
     options, rows = bench.options, []
@@ -145,7 +102,7 @@ def inference(bench: Bench) -> None:
             (path := bench.home / "half.txt").write_text("\n".join(kept), encoding="utf-8")
             agent.load(path)
         log(f"Training {HALVED}")
-        agent.use_model(agent.train(seed=options.seed).version)
+        agent.use_model(agent.train(epochs=5, seed=options.seed).version)
         for hops in (1, 2):
             questions = bench.data.scored("metaqa", hops, options.trained_sample)
             results = [agent.ask(each.text, learn=False) for each in questions]
@@ -166,7 +123,7 @@ def inference(bench: Bench) -> None:
             ]
     paragraph(
         "MetaQA with half of its triples removed at random, nothing taught, trained on generated "
-        f"questions; {options.trained_sample:,} questions per hop count."
+        f"questions for 5 epochs; {options.trained_sample:,} questions per hop count."
     )
     targets(rows)
 
@@ -185,7 +142,13 @@ def _added_ms(agent: Agent, questions: Sequence[Question]) -> tuple[float, float
     return median(gap[0] for gap in gaps), median(gap[1] for gap in gaps)
 
 
-def _topic(text: str, names: set[str]) -> str:
+def names_in(bench: Bench) -> set[str]:
+    """PathQuestion's, folded."""
+    lines = bench.data.graph("pathquestion").read_text(encoding="utf-8").splitlines()
+    return {fold(name) for line in lines for name in line.split("\t")[::2]}
+
+
+def topic_of(text: str, names: set[str]) -> str:
     """The longest name in it."""
     words = fold(text).split()
     spans = (

@@ -70,7 +70,7 @@ def given_cases(
             cases.append(Case(each.question, each.phrase, shape, None))
         elif each.keys and each.keys[0] in anchors:
             graph = retrieve(around, atlas, anchors[each.keys[0]], depth=depth, width=WIDTH)
-            right = dict.fromkeys((*route.walks, *_giving(graph, each.answers)))
+            right = dict.fromkeys((*route.walks, *walks_giving(graph, each.answers)))
             cases.append(Case(each.question, each.phrase, shape, graph, tuple(right)))
     progress("Reading the examples' subgraphs", len(examples), len(examples))
     return cases
@@ -94,7 +94,7 @@ def generated_cases(
     return cases
 
 
-def _giving(graph: Subgraph, answers: Sequence[str]) -> Iterator[Walk]:
+def walks_giving(graph: Subgraph, answers: Sequence[str]) -> Iterator[Walk]:
     wanted = set(map(normal, answers))
     for walk, reach in graph.walks.items() if wanted else ():
         if reach.whole and len(reach.ends) - len(answers) in (0, 1):

@@ -56,8 +56,9 @@ def inferred(
                     way = Inference(stride.end, share, (*each.strides, stride))
                     ways.setdefault(stride.end, []).append(way)
         beam = sorted(map(_joined, ways.values()), key=lambda each: -each.probability)[:_KEPT]
-    guessed = (each for each in beam if any(stride.guess for stride in each.strides))
-    return next((each for each in guessed if each.probability >= LEAST), None)
+    best = next(iter(beam), None)
+    is_a_guess = best and any(stride.guess for stride in best.strides)
+    return best if best and is_a_guess and best.probability >= LEAST else None
 
 
 def _joined(ways: list[Inference]) -> Inference:

@@ -63,8 +63,9 @@ class Layer:
         design = Design(
             depth=self.depth, engines=self.engines, weight=self.weight, rules=tuple(self.rules)
         )
-        own = {"wordings": self.wordings, "rules": np.array([*self.rules.values()], np.float32)}
-        return design.model_dump_json(), save({**self.network.arrays(), **own})
+        rules = np.array([*self.rules.values()], np.float32)
+        tensors = save({**self.network.arrays(), "wordings": self.wordings, "rules": rules})
+        return design.model_dump_json(), tensors
 
 
 def opened(stored: StoredModel, atlas: Atlas) -> Layer:

@@ -72,7 +72,7 @@ class ActiveModel:
             if self._key != (id, focus):
                 self._found, self._key = self._open(id, focus), (id, focus)
             layer, notice = self._found
-        return layer and Rescorer(layer, surroundings(view)), notice
+        return Rescorer(layer, surroundings(view)) if layer else None, notice
 
     def _open(self, id: str, focus: Focus) -> tuple[Layer | None, str | None]:
         from clew.agent.neural.layer import INSTALL, is_installed, opened

@@ -59,7 +59,7 @@ class Rescorer:
     def proposals(self, readings: Sequence[Reading]) -> list[Shape]:
         """The shapes of the likely walks that the parser did not think of."""
         shapes: list[Shape] = []
-        for topic in topics_of(readings):
+        for topic in _topics(readings):
             tried = {each.shape for each in readings if _topic(each) == topic}
             for walk, score in list(self.opinion(topic).walks.items())[:_PROPOSED]:
                 if score > _WORTH_PROPOSING and tried.isdisjoint(
@@ -71,7 +71,7 @@ class Rescorer:
     def bonuses(self, readings: Sequence[Reading], verdicts: Sequence[float]) -> list[float]:
         """`verdicts` are the weights that people gave each reading of these very words. What they
         vouched for loses no ground, and what they turned down gains none."""
-        topics, groups = topics_of(readings), defaultdict(list)
+        topics, groups = _topics(readings), defaultdict(list)
         for index, reading in enumerate(readings):
             route, topic = self.layer.atlas.route(reading.shape), _topic(reading)
             if route and topic in topics and len(route.walks[0]) <= self.layer.depth:
@@ -125,7 +125,7 @@ def _topic(reading: Reading) -> Topic | None:
     return None
 
 
-def topics_of(readings: Sequence[Reading]) -> list[Topic]:
+def _topics(readings: Sequence[Reading]) -> list[Topic]:
     ranked = sorted((each for each in readings if each.plan), key=lambda each: -each.prior)
     close = (_topic(each) for each in ranked if each.prior > ranked[0].prior - _TRAILING)
     return list(dict.fromkeys(filter(None, close)))[:_TOPICS]

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -85,8 +86,10 @@ def learn_rules(
     if not rows:
         return {}
     options, used, features = zip(*rows, strict=True)
-    indexes = (np.array(each, np.int64) for each in (owners, right, options, used))
-    riddles = Riddles(*indexes, features=np.array(features, np.float32))
+    ints = partial(np.array, dtype=np.int64)
+    riddles = Riddles(
+        ints(owners), ints(right), ints(options), ints(used), np.array(features, np.float32)
+    )
     return dict(zip(names, weigh(riddles, len(names)), strict=True))
 
 

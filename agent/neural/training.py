@@ -21,11 +21,10 @@ from clew.graph_store.surroundings import Surroundings
 from clew.graph_store.trained import save_model
 
 DEFAULT_ENGINES: tuple[Engine, ...] = ENGINES
-EPOCHS = 25
 WEIGHTS = (0.5, 1.0, 2.0)
 _LEAST_HELD_OUT, _MOST_HELD_OUT = 20, 200
-_MOST_SEEN = 60_000
-"""Samples in all epochs together, which bounds the time that a training takes."""
+_SEEN, _LEAST_EPOCHS, _MOST_EPOCHS = 25_000, 10, 50
+"""Samples in all epochs together, so that few examples and many take about as long."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def train(
         raise UserError(INSTALL)
     material = gather(view, seed, progress)
     new = fitted(material, view, chosen, epochs, seed, progress)
-    current = view.rescorer and view.rescorer.layer
+    current = view.rescorer.layer if view.rescorer else None
     rivals = [current, *map(new.weighted, WEIGHTS)]
     before, *after = grades(
         rivals, material.held_out, view, material.around, material.atlas, progress
@@ -108,7 +107,7 @@ def fitted(
     from clew.agent.neural.network.fitting import fit
 
     samples = material.samples(view.settings.max_hops)
-    total = epochs or min(EPOCHS, _MOST_SEEN // len(samples))
+    total = epochs or min(max(_SEEN // len(samples), _LEAST_EPOCHS), _MOST_EPOCHS)
     network = fit(
         samples,
         hops_of(material.atlas),

@@ -1,5 +1,6 @@
 """The gate: how well held-out questions are read, with a model and without."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -56,9 +57,9 @@ def grades(
             parser = parser_for(extracted(checked(case.question), view)[0], view)
         except UserError:  # a generated question that is too long for the parser
             continue
-        opinions: dict[int, dict[Topic, Opinion]] = {}
+        opinions: dict[int, dict[Topic, Opinion]] = defaultdict(dict)
         for layer, own in zip(layers, marks, strict=True):
-            rescorer = layer and Rescorer(layer, around, opinions.setdefault(id(layer.network), {}))
+            rescorer = Rescorer(layer, around, opinions[id(layer.network)]) if layer else None
             own.append(_mark(candidates(parser, replace(view, rescorer=rescorer)), case, atlas))
     progress("Validating", len(cases), len(cases))
     return [Grade(*map(fmean, zip(*own, strict=True))) if own else Grade(0, 0) for own in marks]

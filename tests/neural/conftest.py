@@ -22,7 +22,7 @@ def _guild(neo4j_server, tmp_path_factory, _little_generated):
     with agent_on(neo4j_server) as agent:
         agent.load(guild.write(tmp_path_factory.mktemp("guild") / "g.jsonl"), allow_shared=True)
         guild.give_examples(agent)
-        agent.train(engines=ENGINES, epochs=20)
+        agent.train(engines=ENGINES)
         yield agent
 
 

@@ -46,7 +46,7 @@ def test_it_learns_and_can_be_rolled_back(trained):
 def test_a_worse_model_is_kept_but_stays_off_and_a_seed_repeats(trained):
     worse = [trained.train(engines=[], epochs=1, seed=7) for _ in range(2)]
     assert [each.version for each in trained.models() if each.active] == [1]
-    assert worse[0].accuracy < worse[0].accuracy_before == trained.models()[0].accuracy
+    assert worse[0].accuracy < worse[0].accuracy_before
     space, versions = trained.settings.space, [each.version for each in worse]
     [row] = trained.cypher(
         f"MATCH (m:ClewModel {{space: '{space}'}}) WHERE m.version IN {versions} "

@@ -22,7 +22,9 @@ class SemanticEngine(nn.Module):
 
         def conditioned(texts: Tensor) -> Tensor:
             scores = texts @ keys.transpose(1, 2) / math.sqrt(NARROW)
-            heard = scores.masked_fill(read.padding[:, None], FAR_BELOW).softmax(dim=2) @ values
+            heard: Tensor = (
+                scores.masked_fill(read.padding[:, None], FAR_BELOW).softmax(dim=2) @ values
+            )
             return texts + heard + texts * heard
 
         return conditioned(self.names(names)), conditioned(self.hops(hops)[None])
