@@ -12,12 +12,13 @@ from clew.agent.documents.answering.wording import NAME, Wording, names
 from clew.agent.models.embedding import Vectors, local_embedder
 
 _MOST = 0.92
-_SCALE = 5.0
+_ODDS = 0.9
+"""The log odds that a lead which scores 0 is right."""
+_SCALE = 2.6
 _SHORT = 4
-_STRETCH = 1.0
 _ALIKE = 0.5
 _COMPARED = 150
-_OTHER_TOPIC = 0.3
+_OTHER_TOPIC = 0.25
 
 
 def confidence(lead: Lead, parts: Wording) -> float:
@@ -25,8 +26,8 @@ def confidence(lead: Lead, parts: Wording) -> float:
     length = sum(part.tag == NAME or bool(roots(part.text)) for part in parts)
     tangled = bool(names(parts)) and (len(names(parts)) > 2 or _has_hops(lead, parts))
     beyond = min(max(length - _SHORT, 0), _SHORT) if tangled else 0
-    scale = _SCALE * (1 + _STRETCH * beyond * (lead.score < 0))
-    likely = _MOST * (1 + math.tanh(lead.score / scale / 2)) / 2
+    scale = _SCALE * (1 + beyond * (lead.score < 0))
+    likely = _MOST * (1 + math.tanh((_ODDS + lead.score / scale) / 2)) / 2
     return likely * (_OTHER_TOPIC if beyond < 2 and _misses_topic(lead, parts) else 1)
 
 
