@@ -68,9 +68,7 @@ def play(agent: Agent, *, allow_shared: bool = False) -> Iterator[Scene]:
     if _follows(second, OTHER, meant):
         yield Remark(f"Once was enough: that is where {OTHER} {MEANINGS[meant]}.")
     else:
-        yield Remark(
-            f"The lesson did not carry over: that is not where {OTHER} {MEANINGS[meant]}."
-        )
+        yield Remark(f"The lesson did not carry over: that is not where {OTHER} {MEANINGS[meant]}.")
 
 
 def _follows(result: Result, name: str, type: str) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from clew.agent.dialogue.gist import Before, Gist
-from clew.agent.dialogue.message import names_in
-from clew.agent.dialogue.paraphrases import Paraphrase, said
+from clew.agent.dialogue.paraphrases import Group, Paraphrase, said
+from clew.agent.dialogue.spans import names_in
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.syntax import analyse
 from clew.agent.language.syntax.analysis import Analysis
@@ -141,7 +141,7 @@ def _of_the_topic(analysis: Analysis, window: Sequence[Before]) -> Iterator[Para
     gist, text = window[0].gist, analysis.text
     asked = text if analysis.tokens[0].tag == "DT" else f"the {text}"
     verb = "are" if analysis.tokens[-1].tag == "NNS" else "is"
-    topics = [((each,), 0.0) for each in gist.named if each.key]
+    topics: list[tuple[Group, float]] = [((each,), 0.0) for each in gist.named if each.key]
     if gist.answers and gist.answers[0].key and not gist.partial:
         topics.append((tuple(a for a in gist.answers if a.label == gist.answers[0].label), -2.5))
     for group, weight in topics:

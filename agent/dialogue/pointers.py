@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from clew.agent.dialogue.message import Span, inside
+from clew.agent.dialogue.spans import Span, inside
 from clew.agent.language.syntax.analysis import Analysis, Token
 
 Sort = Literal["he", "she", "it", "they", "one", "there"]

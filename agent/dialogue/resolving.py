@@ -7,9 +7,9 @@ from itertools import product
 from clew.agent.dialogue.antecedents import Antecedent, antecedents
 from clew.agent.dialogue.ellipsis import Link, completions
 from clew.agent.dialogue.gist import Before
-from clew.agent.dialogue.message import Span, names_in
 from clew.agent.dialogue.paraphrases import Paraphrase, said
 from clew.agent.dialogue.pointers import Pointer, pointers_in
+from clew.agent.dialogue.spans import Span, names_in
 from clew.agent.dialogue.subsets import subsets, without_else
 from clew.agent.language.mentions import Question
 from clew.agent.language.syntax import analyse

@@ -6,9 +6,10 @@ from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.ellipsis import restated
 from clew.agent.dialogue.gist import as_recent, window_of
-from clew.agent.dialogue.message import Message, names_in
+from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.paraphrases import Paraphrase, with_told_names
 from clew.agent.dialogue.resolving import resolve
+from clew.agent.dialogue.spans import names_in
 from clew.agent.language.syntax import analyse
 from clew.agent.memory.results import Event, Understanding
 from clew.agent.results import Step

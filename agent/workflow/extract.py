@@ -2,7 +2,8 @@
 
 from langgraph.runtime import Runtime
 
-from clew.agent.dialogue.message import names_in, read_message
+from clew.agent.dialogue.message import read_message
+from clew.agent.dialogue.spans import names_in
 from clew.agent.language.mentions import Mention
 from clew.agent.language.syntax import analyse
 from clew.agent.results import Step
@@ -15,6 +16,7 @@ _DOES = {
     "forget": "asks to forget",
     "right": "agrees with the last reply",
     "wrong": "rejects the last reply",
+    "why": "asks for the grounds of the last reply",
     "filler": "is small talk",
 }
 

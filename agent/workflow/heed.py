@@ -1,4 +1,4 @@
-"""heed: act on a message that is about the conversation: a verdict, or a request to forget."""
+"""heed: act on a message that is about the conversation: a verdict, "why?", or "forget that"."""
 
 from langgraph.runtime import Runtime
 
@@ -8,12 +8,15 @@ from clew.agent.dialogue.targets import target_of
 from clew.agent.forgetting import Forgetting, Forgotten
 from clew.agent.judging import judge
 from clew.agent.knowledge import View
-from clew.agent.results import Step
+from clew.agent.results import Result, Step
 from clew.agent.workflow.persist import NOT_LEARNING
 from clew.agent.workflow.replies.reply import Reply, blank_result
 from clew.agent.workflow.state import Context, State, Update
+from clew.cypher.describe import words
 from clew.graph_store.errors import UserError
+from clew.graph_store.turns import find_turn
 
+_PATHS = 3
 LISTENING = "Ask me something, or tell me something to remember."
 
 
@@ -22,6 +25,8 @@ def heed(state: State, runtime: Runtime[Context]) -> Update:
     assert message is not None
     if message.purpose == "filler":
         text = "OK." if state.window else LISTENING
+    elif message.purpose == "why":
+        text = _explanation(state.window[0], view)
     elif not state.learn:
         text = NOT_LEARNING
     elif message.purpose == "forget":
@@ -46,6 +51,23 @@ def _forget(message: Message, state: State, view: View) -> Forgotten:
         case "last":
             return forgetting.turn(state.window[0].turn) if state.window else Forgotten()
     return forgetting.about(message.analysis, *message.tokens)
+
+
+def _explanation(last: Before, view: View) -> str:
+    result = Result.model_validate_json(find_turn(view.space, view.user, last.turn).result)
+    facts = [fact for each in result.evidence[:_PATHS] for fact in each.facts]
+    grounds = [f"{fact.start.name} {words(fact.type)} {fact.end.name}" for fact in facts]
+    grounds += [
+        f"{v.node.name} has {words(v.property)} {v.value}"
+        for e in result.evidence[:_PATHS]
+        for v in e.values
+    ]
+    grounds += [f"see {each.title or each.source}" for each in result.passages if each.cited]
+    chosen = [
+        f"I read it as {each.text}." for each in result.interpretations if each.fate == "chosen"
+    ]
+    because = f"It rests on: {'; '.join(dict.fromkeys(grounds))}." if grounds else result.text
+    return " ".join([*chosen, because])
 
 
 def _judge(message: Message, last: Before, view: View) -> str:

@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.gist import read_gist, window_of
-from clew.agent.dialogue.message import in_context
+from clew.agent.dialogue.situating import in_context
 from clew.agent.results import Step
 from clew.agent.workflow.state import Context, State, Update
 from clew.cypher.describe.english import listed

@@ -3,6 +3,7 @@
 import time
 from contextvars import copy_context
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
@@ -36,7 +37,7 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
         where = view.space, user, state.conversation
         is_new = state.conversation == state.turn
         conversation = Conversation() if is_new else read_conversation(*where, _TURNS_READ)
-        on_text = listener and (lambda text: listener(TurnEvent(kind="text", text=text)))
+        on_text = partial(_tell_text, listener) if listener else None
         session = view.chat.session(on_text) if view.chat else None
         context = Context(view, conversation, session, listener, tally, began, datetime.now(UTC))
         saver = Saver(conversation.checkpoint)
@@ -46,6 +47,10 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
         elif conversation.checkpoint:
             drop_checkpoint(*where)
     return with_usage(result, context)
+
+
+def _tell_text(listener: Listener, text: str) -> None:
+    listener(TurnEvent(kind="text", text=text))
 
 
 def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
@@ -75,7 +80,8 @@ def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
             stopped = True
         elif update:
             result = update.get("result", result)
-            for step in update.get("steps", ()) if context.listener else ():
-                context.listener(TurnEvent(kind="step", step=step))
+            if context.listener:
+                for step in update.get("steps", ()):
+                    context.listener(TurnEvent(kind="step", step=step))
     assert result is not None
     return result, stopped

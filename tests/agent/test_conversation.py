@@ -160,3 +160,20 @@ def test_a_listener_hears_every_step_and_the_readings_as_they_change(talk):
 def test_a_statement_has_no_reading_of_the_graph_to_pick(potteries, talk):
     with pytest.raises(UserError, match="no reading"):
         potteries.feedback(talk("I own a kiln.").turn, reading=1, user=talk.user)
+
+
+def test_why_gives_the_grounds_and_leaves_the_topic_as_it_was(talk):
+    assert "Mirela Voss made Dawn Heron" in talk("Who made Dawn Heron?", "Why?").text
+    assert names(talk("Salt Lantern?")) == {"Tobin Ashgrove"}
+
+
+def test_a_statement_that_comes_with_a_question_is_taken_in_first(potteries, talk):
+    assert names(talk("I just bought Dawn Heron, who painted it?")) == {"Zoë Marchétti"}
+    assert [fact.object for fact in potteries.memories(user=talk.user)] == ["Dawn Heron"]
+
+
+def test_forget_it_after_an_answer_means_never_mind(potteries, talk):
+    talk("I live in Harnwick.", "Where do I live?", "Forget it.")
+    assert len(potteries.memories(user=talk.user)) == 1
+    talk("Actually, forget that.")
+    assert potteries.memories(user=talk.user) == []

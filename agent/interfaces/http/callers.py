@@ -27,7 +27,8 @@ class Agents:
             if space not in self._agents:
                 if len(self._agents) >= MOST_SPACES:
                     raise HTTPException(400, f"A worker serves at most {MOST_SPACES} spaces.")
-                self._agents[space] = Agent(**self._settings | {"space": space})
+                settings: dict[str, Any] = {**self._settings, "space": space}
+                self._agents[space] = Agent(**settings)
             return self._agents[space]
 
     def close(self) -> None:
