@@ -4,6 +4,7 @@ from functools import cache
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from clew.agent.workflow.clarify import clarify
@@ -17,7 +18,7 @@ from clew.agent.workflow.extract import extract
 from clew.agent.workflow.heed import heed
 from clew.agent.workflow.persist import persist
 from clew.agent.workflow.prune import prune
-from clew.agent.workflow.read import read
+from clew.agent.workflow.read import is_settled, read
 from clew.agent.workflow.recall import recall
 from clew.agent.workflow.reinforce import reinforce
 from clew.agent.workflow.respond import respond
@@ -44,10 +45,10 @@ def workflow() -> Workflow:
     graph.add_edge("route", "decompose")
     graph.add_conditional_edges("decompose", _fan_out, ["explore", "prune"])
     graph.add_edge("explore", "prune")
-    graph.add_conditional_edges("prune", _after_prune, ["decompose", "read"])
+    graph.add_conditional_edges("prune", _after_prune, ["decompose", "read", "respond"])
     graph.add_edge("read", "consult")
     graph.add_edge("consult", "respond")
-    graph.add_edge("respond", "persist")
+    graph.add_conditional_edges("respond", _after_respond, ["persist", "reinforce"])
     graph.add_edge("persist", "compose")
     graph.add_edge("compose", "reinforce")
     graph.add_conditional_edges("reinforce", _after_reinforce, ["clarify", END])
@@ -68,8 +69,15 @@ def _fan_out(state: State) -> list[Send] | str:
     return [Send("explore", task) for task in state.tasks] or "prune"
 
 
-def _after_prune(state: State) -> str:
-    return "decompose" if state.chosen else "read"
+def _after_prune(state: State, runtime: Runtime[Context]) -> str:
+    if state.chosen:
+        return "decompose"
+    has_more = runtime.context.session or runtime.context.view.space.passages
+    return "respond" if is_settled(state) and not has_more else "read"
+
+
+def _after_respond(state: State, runtime: Runtime[Context]) -> str:
+    return "persist" if state.stated or state.kept or runtime.context.session else "reinforce"
 
 
 def _after_reinforce(state: State) -> str:

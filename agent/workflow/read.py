@@ -22,8 +22,7 @@ def read(state: State, runtime: Runtime[Context]) -> Update:
     settled = told
     if leading and state.standing:
         settled |= confidence(state.candidates, state.standing) > CLEAR
-    is_specific = leading and state.candidates[leading.index].reading.names
-    if not told and not (settled and is_specific) and (overview := library.overview(text)):
+    if not told and not is_settled(state) and (overview := library.overview(text)):
         return _update(_summarised(overview), overview.steps)
     if leading and not view.space.passages:
         return {}
@@ -34,6 +33,14 @@ def read(state: State, runtime: Runtime[Context]) -> Update:
     if settled or not view.space.passages:
         return _update(Perusal(findings.hits), findings.steps if findings.hits else ())
     return _answered(text, library, findings)
+
+
+def is_settled(state: State) -> bool:
+    """Whether the graph has a clear answer about a node that the question names."""
+    leading, standing = state.leading, state.standing
+    if leading is None or standing is None or not state.candidates[leading.index].reading.names:
+        return False
+    return confidence(state.candidates, standing) > CLEAR
 
 
 def _answered(text: str, library: Library, findings: Findings) -> Update:
