@@ -17,18 +17,8 @@ _WIDENED = 15
 _ASKS_WHEN = re.compile(
     r"\b(?:when|how long|wh(?:at|ich) (?:day|date|month|year))\b", re.IGNORECASE
 )
-
-# In log odds.
-_MATCH = 3.5
-_SPEAKER = 2.5
-_NEIGHBOUR = 2.0
-_PROMPT = 3.0
-"""For words of the question that only the turn before holds, as when this one replies to it."""
-_SITTING = 3.5
-"""For the best match in the same conversation on the same day."""
-_DATED = 2.5
-_ASKING = -1.0
-_SPREAD = 3.0
+_CONTEXT = 0.5
+"""Every signal runs from 0 to 1. A turn's own count alike, and those around it half as much."""
 
 
 def rank_chat(finder: Finder, asked: Asked, limit: int) -> dict[str, float]:
@@ -49,23 +39,17 @@ def rank_chat(finder: Finder, asked: Asked, limit: int) -> dict[str, float]:
     sittings: dict[str, float] = {}
     for turn in ranked:
         sittings[turn.sitting] = max(sittings.get(turn.sitting, -1.0), match(turn))
-    usual = min((turn.cosine for turn in turns.values()), default=0.0)
 
-    def odds(turn: Candidate) -> float:
-        before, after = turns.get(turn.previous or ""), turns.get(turn.next or "")
-        return (
-            _MATCH * match(turn)
-            + _SPEAKER * any(term in asked.rarities for term in terms(turn.context))
-            + _NEIGHBOUR * sum(each.cosine if each else usual for each in (before, after))
-            + _PROMPT * (topic.share(before.held - turn.held) if before else 0.0)
-            + _SITTING * sittings[turn.sitting]
-            + _DATED * bool(_ASKS_WHEN.search(asked.text) and _is_dated(turn))
-            + _ASKING * ("?" in turn.text[-120:])
-        )
+    def weighed(turn: Candidate) -> float:
+        named = any(term in asked.rarities for term in terms(turn.context))
+        dated = bool(_ASKS_WHEN.search(asked.text) and _is_dated(turn))
+        beside = (match(turns[key]) for key in (turn.previous, turn.next) if key and key in turns)
+        context = max(beside, default=0.0) + sittings[turn.sitting]
+        return match(turn) + named + dated + _CONTEXT * context
 
-    scores = {turn.key: odds(turn) for turn in ranked}
+    scores = {turn.key: weighed(turn) for turn in ranked}
     top = max(scores.values(), default=0.0)
-    return {key: math.exp((score - top) / _SPREAD) for key, score in scores.items()}
+    return {key: math.exp(score - top) for key, score in scores.items()}
 
 
 def _beside(
