@@ -245,7 +245,9 @@ class Agent:
         """Questions that Clew reads rightly and can answer on this graph."""
         from clew.agent.suggesting import suggestions
 
-        return suggestions(self._knowledge.view(self.settings.user), count)
+        view = self._knowledge.view(self.settings.user)
+        of_documents = ["What are the main themes?"] if view.space.passages else []
+        return [*of_documents, *suggestions(view, count)][:count]
 
     def warm_up(self) -> None:
         """Have Neo4j plan the commonest queries on a small graph now, not at their first use."""

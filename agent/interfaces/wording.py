@@ -21,6 +21,9 @@ def stated(fact: Fact) -> str:
 
 
 def cited(passage: Passage) -> str:
-    lines = passage.lines and f"lines {passage.lines[0]}-{passage.lines[1]}"
-    where = passage.source, passage.page and f"page {passage.page}", lines, passage.title
+    """Where it is from."""
+    first, last = passage.lines or (0, 0)
+    lines = first and (f"line {first}" if first == last else f"lines {first}-{last}")
+    page, day = passage.page and f"page {passage.page}", passage.at and f"{passage.at:%Y-%m-%d}"
+    where = passage.source, page or lines, passage.title, passage.speaker, day
     return ", ".join(dict.fromkeys(str(each) for each in where if each)) or passage.id

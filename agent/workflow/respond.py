@@ -1,6 +1,5 @@
 """respond: answer from the graph, the memory or the documents, or ask, or say why not."""
 
-
 from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.gist import Gist

@@ -34,11 +34,7 @@ async function welcome() {
     ),
   );
   showDetails(null);
-  const questions = space.stats.nodes
-    ? await call("suggestions")
-    : isEmpty
-      ? []
-      : ["What are the main themes?"];
+  const questions = isEmpty ? [] : await call("suggestions");
   offers.append(...questions.map((question) => button(question, () => send(question), "choice")));
 }
 

@@ -66,7 +66,7 @@ function passageOf(passage, answer) {
   const where = [
     passage.source,
     passage.page && `page ${passage.page}`,
-    passage.lines && `lines ${passage.lines.join("–")}`,
+    passage.lines && `line ${[...new Set(passage.lines)].join("–")}`,
     passage.title,
     passage.speaker,
     passage.at?.slice(0, 10),

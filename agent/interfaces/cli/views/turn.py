@@ -9,6 +9,7 @@ from clew.agent.interfaces.cli.terminal import plain, show, show_unbroken
 from clew.agent.interfaces.cli.views.layout import counted, fields, section, table, written
 from clew.agent.interfaces.cli.views.paths import ANSWER, trees
 from clew.agent.interfaces.cli.views.trace import show_trace
+from clew.agent.interfaces.wording import cited
 from clew.agent.results import Evidence, Passage, Result
 
 PATHS_SHOWN = 5
@@ -51,11 +52,6 @@ def _show_passages(result: Result, verbose: bool) -> None:
 
 
 def _passage(passage: Passage, result: Result) -> list[Text]:
-    lines = passage.lines and f"lines {passage.lines[0]}-{passage.lines[1]}"
-    page, day = passage.page and f"page {passage.page}", passage.at and f"{passage.at:%Y-%m-%d}"
-    where = dict.fromkeys(
-        filter(None, (passage.source, page or lines, passage.title, passage.speaker, day))
-    )
     text, answer = " ".join(passage.text.split()), "".join(_names(result)[:1])
     start = max(text.find(answer) - EXCERPT // 2, 0) if len(text) > EXCERPT else 0
     excerpt = plain(
@@ -63,7 +59,7 @@ def _passage(passage: Passage, result: Result) -> list[Text]:
     )
     if answer and passage.cited:
         excerpt.highlight_words([answer], ANSWER)
-    return [plain(", ".join(map(str, where)), "cyan"), excerpt]
+    return [plain(cited(passage), "cyan"), excerpt]
 
 
 def _paths_title(result: Result, evidence: Sequence[Evidence]) -> str:
