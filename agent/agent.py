@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from clew.agent.readers.nodelink import NetworkGraph
     from clew.agent.readers.preview import Preview
     from clew.graph_store.attaching import AttachReport
+    from clew.graph_store.backup.file import Backup
     from clew.graph_store.connection import Driver
 
 MAX_LABEL = 200
@@ -260,7 +261,8 @@ class Agent:
     ) -> Loaded:
         """Add graph files, documents, folders of either, and NetworkX graphs to the space.
 
-        With `replace`, graph files replace its graph, and documents its documents.
+        With `replace`, graph files replace its graph, and documents its documents. A file that
+        `export` wrote is restored; with `replace`, in the place of all that the space holds.
         """
         from clew.agent.loading import load
 
@@ -275,6 +277,12 @@ class Agent:
         if not paths:
             raise UserError("Give at least one file to preview.")
         return preview(paths)
+
+    def export(self, path: str | Path, *, overwrite: bool = False) -> Backup:
+        """Write the whole space, with every user's memory and learning, for `load` to restore."""
+        from clew.graph_store.backup.exporting import export
+
+        return export(self._knowledge.space, Path(path), overwrite, self._progress)
 
     def embed(self) -> int:
         """Give the passages and remembered turns vectors from the embedder now set; how many."""
@@ -377,7 +385,7 @@ class Agent:
         with self._lock:
             self._known = self._known or Knowledge(
                 self.settings,
-                self._store.space(self.settings.space),
+                self._store.space(self.settings.space, self._progress),
                 chat_for(self.settings, self._chat_model),
             )
             return self._known

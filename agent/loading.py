@@ -9,14 +9,18 @@ from clew.agent.annotating import annotate
 from clew.agent.documents.findings import DocumentReport
 from clew.agent.knowledge import Knowledge
 from clew.agent.readers.nodelink import NetworkGraph
-from clew.agent.readers.sorting import Sorted, sort_paths
+from clew.agent.readers.sorting import Sorted, lone_export, sort_paths
 from clew.graph_store import loading
+from clew.graph_store.backup.file import Backup
+from clew.graph_store.backup.restoring import restore
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import ForeignKey
 from clew.graph_store.loading.load import LoadReport
 from clew.graph_store.loading.stored import Changes
 from clew.graph_store.progress import Progress
+from clew.graph_store.removal import sweep
 from clew.graph_store.sources import Document, Skipped
+from clew.graph_store.space import Space
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Loaded(LoadReport):
     """The files that could not be read. The rest were loaded."""
     foreign_keys: tuple[ForeignKey, ...] = ()
     """Those that were found between the tables."""
+    restored: Backup | None = None
+    """What the file held, if it was an export of a space."""
 
 
 def load(
@@ -36,9 +42,12 @@ def load(
     allow_shared: bool,
     progress: Progress,
 ) -> Loaded:
+    if export := lone_export(paths):
+        return _restore(knowledge.space, export, replace, allow_shared, progress)
     found, space, settings = sort_paths(paths), knowledge.space, knowledge.settings
     report, documents, warnings = None, None, list[str]()
     if data := found.read_graphs(replace=replace):
+        sweep(space)
         report = loading.load(
             space,
             data,
@@ -59,7 +68,7 @@ def load(
         warnings += annotate(view, documents.fresh, progress)
     elif report is None:
         raise found.nothing_to_load()
-    if report and report.changed:
+    if report:  # Even an unchanged graph: the load that changed it may have been cut short here.
         view.library.relink()
     stats = space.stats()
     graph = report or LoadReport(space.catalog, Changes(), Changes(), 0, False, ())
@@ -71,6 +80,23 @@ def load(
     }
     keys = tuple(data.foreign_keys) if data else ()
     return Loaded(**merged, documents=documents, skipped=tuple(found.skipped), foreign_keys=keys)
+
+
+def _restore(
+    space: Space, path: Path, replace: bool, allow_shared: bool, progress: Progress
+) -> Loaded:
+    restored = restore(space, path, replace, allow_shared, progress)
+    backup, warnings = restored.backup, restored.backup.warnings
+    if restored.new_ids:
+        warnings += (
+            f"{restored.new_ids:,} of the turns, events and told facts got new ids, since another "
+            "space in this database has theirs.",
+        )
+    if space.passages:
+        _fetch_models(progress)
+    nodes, edges = (Changes(backup.counts.get(kind, 0)) for kind in ("nodes", "relationships"))
+    communities = space.stats().communities
+    return Loaded(space.catalog, nodes, edges, communities, True, warnings, restored=backup)
 
 
 def _read(

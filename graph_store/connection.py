@@ -6,7 +6,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -20,9 +20,10 @@ from neo4j.exceptions import (
 )
 
 from clew.cypher import guard
+from clew.cypher.statements import statement
 from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import UserError
-from clew.graph_store.failures import StatementError, bad_address, explained
+from clew.graph_store.failures import StatementError, bad_address, explained, lock_lost
 from clew.graph_store.first_runs import FirstRuns
 from clew.graph_store.values import json_safe, native
 
@@ -77,6 +78,29 @@ class Transaction:
         return _rows(self._transaction.run(query, dict(params or {})))
 
 
+class _Lock:
+    """An open transaction. Its locks go with its connection, as when the server is restarted."""
+
+    def __init__(self, transaction: neo4j.Transaction, uri: str) -> None:
+        self._transaction, self._uri = transaction, uri
+        self._in_use = threading.Lock()
+
+    def check(self) -> None:
+        with self._in_use:
+            try:
+                self._transaction.run(statement("store.still_locked")).consume()
+            except (Neo4jError, DriverError) as error:
+                raise lock_lost(self._uri) from error
+
+
+_locks: ContextVar[tuple[_Lock, ...]] = ContextVar("locks", default=())
+
+
+def _check_locks() -> None:
+    for lock in _locks.get():
+        lock.check()
+
+
 class Connection:
     """A thread-safe pool of connections to one database. Nothing connects before the first query.
 
@@ -117,6 +141,7 @@ class Connection:
         """Run a statement in a write transaction. It takes effect once or not at all."""
 
         def work(driver: neo4j.Driver) -> list[Row]:
+            _check_locks()
             return driver.execute_query(
                 _query(query, timeout),
                 dict(params or {}),
@@ -131,6 +156,7 @@ class Connection:
         """Run several statements as one write. After a deadlock `function` runs again."""
 
         def work(driver: neo4j.Driver) -> T:
+            _check_locks()
             with (
                 self._session(driver, neo4j.WRITE_ACCESS) as session,
                 session.begin_transaction() as transaction,
@@ -139,11 +165,18 @@ class Connection:
 
         return self._attempt(work, None)
 
-    def stream(self, query: str, params: Params = None) -> Iterator[list[Any]]:
+    def stream(
+        self,
+        query: str,
+        params: Params = None,
+        *,
+        batch: int = _STREAM_BATCH,
+        convert: Callable[[Any], Any] = native,
+    ) -> Iterator[list[Any]]:
         """The values of each row of a long read, fetched as they are consumed."""
 
         def start(driver: neo4j.Driver) -> tuple[neo4j.Session, neo4j.Result]:
-            session = self._session(driver, neo4j.READ_ACCESS, _STREAM_BATCH)
+            session = self._session(driver, neo4j.READ_ACCESS, batch)
             with _closed_on_error(session):
                 return session, session.run(_query(query, None), dict(params or {}))
 
@@ -151,23 +184,34 @@ class Connection:
         session, result = self._attempt(start, None)
         with self._explaining(None), session:
             for record in result:
-                yield native(list(record))
+                yield convert(list(record))
 
     @contextmanager
     def locking(self, query: str, params: Params = None) -> Iterator[None]:
-        """Hold the locks that a statement takes, then undo it. A dead process holds no lock."""
+        """Hold the locks that a statement takes, then undo it. A dead process holds no lock.
 
-        def start(driver: neo4j.Driver) -> neo4j.Session:
+        Once they are lost, every write of this context, and of threads that copy it, is refused.
+        """
+
+        def start(driver: neo4j.Driver) -> tuple[neo4j.Session, neo4j.Transaction]:
             session = self._session(driver, neo4j.WRITE_ACCESS)
             with _closed_on_error(session):
-                session.begin_transaction(timeout=0).run(query, dict(params or {})).consume()
-            return session
+                transaction = session.begin_transaction(timeout=0)
+                transaction.run(query, dict(params or {})).consume()
+            return session, transaction
 
-        session = self._attempt(start, None)
+        session, transaction = self._attempt(start, None)
+        token = _locks.set((*_locks.get(), _Lock(transaction, self.credentials.uri)))
         try:
             yield
         finally:
-            session.close()
+            _locks.reset(token)
+            with suppress(Neo4jError, DriverError):
+                session.close()
+
+    def check_locks(self) -> None:
+        """Raise unless the locks of this context still hold."""
+        _check_locks()
 
     def change_schema(self, query: str) -> None:
         """Run an `IF [NOT] EXISTS` schema command that another process may be running too."""

@@ -62,5 +62,12 @@ def explained(
     return StatementError(code, error.message or code)
 
 
+def lock_lost(uri: str) -> ClewError:
+    return ClewError(
+        f"Neo4j at {uri} stopped, or the connection to it broke, in the middle of the work. "
+        "Run the command again to finish it."
+    )
+
+
 def bad_address(uri: str) -> UserError:
     return UserError(f"{uri!r} is not a Neo4j address. Set NEO4J_URI like bolt://localhost:7687.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
@@ -38,7 +38,7 @@ def ended_cue(id: str) -> str:
 class Ledger:
     def __init__(self, space: Space, user: str, run: _Run | None = None) -> None:
         self._space, self._user = space, user
-        self._owner = _digest(space.name, user)
+        self._owner = owner_of(space.name, user)
         self._run: _Run = run or space.records.read
 
     def cued(self, cues: Iterable[str], limit: int) -> Cued:
@@ -90,9 +90,18 @@ class Ledger:
             "nouns": [thing.noun for thing in things],
             "named": [thing.named for thing in things],
         }
-        cues = {*fact.cues, *map(turn_cue, fact.turns)}
-        cues |= {ended_cue(fact.ended_by)} if fact.ended_by else set()
-        return {"properties": properties, "keys": [self._key(cue) for cue in sorted(cues)]}
+        return {"properties": properties, "keys": cue_keys(self._owner, properties)}
+
+
+def owner_of(space: str, user: str) -> str:
+    return _digest(space, user)
+
+
+def cue_keys(owner: str, stored: Mapping[str, Any]) -> list[str]:
+    """Those of the `ClewCue` records that lead to a fact with these properties."""
+    cues = {*stored["cues"], *map(turn_cue, stored["turns"])}
+    cues |= {ended_cue(stored["ended_by"])} if stored.get("ended_by") else set()
+    return [_digest(owner, cue) for cue in sorted(cues)]
 
 
 def _digest(*parts: str) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import threading
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,10 +14,12 @@ from clew.cypher.statements import statement
 from clew.graph_store.census import take_census
 from clew.graph_store.communities import Communities
 from clew.graph_store.connection import Connection
+from clew.graph_store.errors import ClewError, UserError
 from clew.graph_store.migrations import is_current, migrate
 from clew.graph_store.names import Names
 from clew.graph_store.nodes import Nodes
 from clew.graph_store.profile import Profile, digest
+from clew.graph_store.progress import Progress, notify, silent
 from clew.graph_store.serialising import catalog_from_json, profile_from_json
 
 Source = Literal["empty", "loaded", "attached"]
@@ -68,17 +71,20 @@ class _State:
 class Space:
     """Thread-safe. What it caches is as of the last `refresh`."""
 
-    def __init__(self, name: str, domain: Connection, records: Connection) -> None:
+    def __init__(
+        self, name: str, domain: Connection, records: Connection, progress: Progress = silent
+    ) -> None:
         self.name = name
         self.domain = domain
         self.records = records
+        self._progress = progress
         self._lock = threading.Lock()
         self._state = _read_state(-1, {})
         self.shelved = Shelved()
         self.model: str | None = None
         """The id of the trained model that is switched on."""
 
-    def refresh(self) -> Revisions:
+    def refresh(self, *, even_half_restored: bool = False) -> Revisions:
         """Catch up with the store, in one query where the space exists."""
         while True:
             known = self._state
@@ -90,6 +96,11 @@ class Space:
             migrate(self.records)
             self.records.write(statement("store.create_space"), {"space": self.name})
         row = rows[0]
+        if row["restoring"] and not even_half_restored:
+            raise UserError(
+                f"The space {self.name!r} is being restored from an export. If that was cut "
+                "short, load the export again, or drop the space."
+            )
         self.shelved = Shelved(*row["shelved"] or ())
         self.model = row["model"]
         if row["stored"] is not None:
@@ -170,10 +181,28 @@ class Space:
             "Run `clew attach` to catch up."
         )
 
-    def locked(self) -> AbstractContextManager[None]:
-        """Wait for, then keep out, any other load, attach or drop of this space."""
-        self.refresh()
-        return self.records.locking(statement("store.lock"), {"space": self.name})
+    @contextmanager
+    def locked(self) -> Iterator[bool]:
+        """Wait for, then keep out, any other load, attach, export or drop of this space.
+
+        Yields whether the last holder of the lock died with it.
+        """
+        self.refresh(even_half_restored=True)
+        with self.records.locking(statement("store.lock"), {"space": self.name}):
+            if was_cut_short := self._mark_busy(True):
+                text = f"Earlier work on the space {self.name!r} was cut short"
+                notify(self._progress, f"{text}. Its lock was taken over.")
+            try:
+                yield was_cut_short
+            except BaseException:
+                with suppress(ClewError):
+                    self._mark_busy(None)
+                raise
+            self._mark_busy(None)
+
+    def _mark_busy(self, busy: bool | None) -> bool:
+        rows = self.records.write(statement("store.mark_busy"), {"space": self.name, "busy": busy})
+        return bool(rows and rows[0]["was_busy"])
 
     def locked_for(self, user: str) -> AbstractContextManager[None]:
         """Wait for, then keep out, any other verdict of this user's, in any process."""

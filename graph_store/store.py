@@ -6,6 +6,7 @@ from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection
 from clew.graph_store.errors import UserError
 from clew.graph_store.migrations import is_current, migrate, stored_format
+from clew.graph_store.progress import Progress, silent
 from clew.graph_store.removal import remove_space
 from clew.graph_store.space import Source, Space
 
@@ -35,12 +36,12 @@ class Store:
             migrate(self.records)
         return [SpaceInfo(**row) for row in self.records.read(statement("store.spaces"))]
 
-    def space(self, name: str) -> Space:
+    def space(self, name: str, progress: Progress = silent) -> Space:
         """The space of this name, made if it is new."""
         if not name.strip() or len(name) > MAX_SPACE_NAME or not name.isprintable():
             raise UserError(f"A space's name is 1 to {MAX_SPACE_NAME} printable characters.")
-        space = Space(name, self.domain, self.records)
-        space.refresh()
+        space = Space(name, self.domain, self.records, progress)
+        space.refresh(even_half_restored=True)
         return space
 
     def drop(self, name: str) -> None:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from clew.agent.readers.documents import read_document
 from clew.agent.readers.nodelink import NetworkGraph
-from clew.agent.readers.sorting import sort_paths
+from clew.agent.readers.sorting import lone_export, sort_paths
 from clew.cypher.catalog import Catalog
+from clew.graph_store.backup.file import Backup
+from clew.graph_store.backup.restoring import examine
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import FileReading, ForeignKey, Graph, GraphData
 from clew.graph_store.loading.exports import add_exports
@@ -27,9 +29,16 @@ class Preview:
     passages: int
     skipped: tuple[Skipped, ...]
     warnings: tuple[str, ...]
+    export: Backup | None = None
+    """What the file holds, if it is an export of a space. `catalog` is then empty."""
 
 
 def preview(sources: Sequence[str | Path | NetworkGraph]) -> Preview:
+    if path := lone_export(sources):
+        backup = examine(path)
+        file = FileReading(str(path), "export of a space", sum(backup.counts.values()))
+        passages = backup.counts.get("ClewPassage", 0)
+        return Preview((file,), Catalog(), (), passages, (), backup.warnings, backup)
     found = sort_paths(sources)
     data = found.read_graphs() or GraphData()
     passages = 0

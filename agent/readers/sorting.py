@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,7 @@ from clew.agent.readers.decoding import LINE_END, read_start, suffix_of
 from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records, unsupported
 from clew.agent.readers.documents.transcripts import is_transcript
 from clew.agent.readers.nodelink import NetworkGraph
+from clew.graph_store.backup.file import is_export
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import GraphData
 from clew.graph_store.sources import Skipped
@@ -61,6 +62,19 @@ class Sorted:
         reasons = " ".join(each.reason for each in self.skipped[:10])
         folders = ", ".join(map(str, self.roots))
         return UserError(reasons or f"There is nothing to load in {folders}.")
+
+
+def lone_export(paths: Sequence[str | Path | NetworkGraph]) -> Path | None:
+    """The file to restore, if that is what this load is."""
+    files = (Path(each) for each in paths if isinstance(each, str | os.PathLike))
+    exports = [path for path in files if os.path.isfile(path) and is_export(path)]  # noqa: PTH113
+    if exports and len(paths) > 1:
+        raise _not_alone(exports[0])
+    return exports[0] if exports else None
+
+
+def _not_alone(path: Path) -> UserError:
+    return UserError(f"{path} is an export of a whole space. To restore it, load it by itself.")
 
 
 def sort_paths(paths: Iterable[str | Path | NetworkGraph]) -> Sorted:
@@ -134,6 +148,8 @@ def _is_ignored(folder: Path, in_project: bool) -> bool:
 
 def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
     """None is for a file in a folder that nobody would expect to be read."""
+    if is_export(path):
+        raise _not_alone(path)
     suffix, start = suffix_of(path), read_start(path)
     if start is not None and not start.strip():
         return None if not named else "document" if suffix in FORMATS else "graph"

@@ -13,7 +13,7 @@ CALL db.awaitIndex($index, 86400)
 MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
-  s.model AS model,
+  s.model AS model, s.restoring AS restoring,
   CASE WHEN s.embedder IS NOT NULL
     THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
   CASE WHEN s.graph <> $known
@@ -32,6 +32,16 @@ ORDER BY name
 
 // name: lock
 MERGE (:ClewLock {space: $space})
+
+// name: still_locked
+RETURN 1
+
+// name: mark_busy
+// It outlasts a holder of the lock that dies, which tells the next one.
+MATCH (s:ClewSpace {name: $space})
+WITH s, s.busy AS was_busy
+SET s.busy = $busy
+RETURN was_busy
 
 // name: set_source
 MATCH (s:ClewSpace {name: $space}) SET s.source = $source

@@ -5,12 +5,12 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
-from clew.graph_store.errors import UserError
+from clew.graph_store.errors import UserError, is_disk_full, no_room
 from clew.graph_store.progress import Progress
 from clew.graph_store.server.download import download
+from clew.graph_store.server.locks import holding
 from clew.graph_store.server.maven import CENTRAL, copy_with_maven
 from clew.graph_store.server.releases import Jar
 
@@ -29,9 +29,11 @@ def fetch(version: str, jars: Sequence[Jar], progress: Progress) -> Path:
         if _missing(jars, folder):
             progress(stage, 0, None)
             folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder / "lock"):
+            with holding(folder / "lock", "download of Neo4j", progress):
                 _fetch_missing(jars, folder, stage, progress)
     except OSError as error:
+        if is_disk_full(error):
+            raise no_room(error, folder) from error
         raise UserError(
             f"Cannot keep Neo4j in {folder}: {error.strerror or error}. "
             "Set CLEW_CACHE to a folder that you can write to."

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import UserError
+from clew.graph_store.progress import Progress, silent
+from clew.graph_store.server.locks import holding
 
 USERNAME = "neo4j"
 
@@ -48,12 +50,10 @@ class ServerFolder:
         self._run_file = path / "run.json"
         self._deadline_file = path / "deadline"
 
-    def lock(self) -> AbstractContextManager[object]:
+    def lock(self, progress: Progress = silent) -> AbstractContextManager[object]:
         """Held by whoever starts or stops the server."""
-        from filelock import FileLock  # Slow to import, and a running server needs no lock.
-
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self.path / "lock")
+        return holding(self.path / "lock", "start or stop of Neo4j", progress)
 
     def identity(self) -> Identity | None:
         try:

@@ -11,7 +11,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from clew.graph_store.errors import ClewError, UserError
-from clew.graph_store.progress import Progress
+from clew.graph_store.progress import Progress, notify
 from clew.graph_store.server.cache import fetch
 from clew.graph_store.server.configuration import HEAP, free_port, java_options, write_settings
 from clew.graph_store.server.folder import Identity, Run, ServerFolder, write_private
@@ -30,6 +30,8 @@ def bring_up(folder: ServerFolder, first_release: str | None, progress: Progress
     identity = folder.identity() or _new_identity(folder, first_release)
     run = folder.run()
     if run is None or not is_running(run.pid, run.token):
+        if run is not None:
+            notify(progress, "Neo4j did not stop cleanly. Its stale lock was taken over.")
         identity, run = _start_neo4j(folder, identity, progress)
     if not is_running(run.watchdog_pid, run.token):
         module = "clew.graph_store.server.watchdog"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clew.graph_store.credentials import Credentials
-from clew.graph_store.errors import UserError
+from clew.graph_store.errors import UserError, is_disk_full, no_room
 from clew.graph_store.progress import Progress, silent
 from clew.graph_store.server.folder import USERNAME, ServerFolder
 from clew.graph_store.server.processes import is_running
@@ -64,7 +64,7 @@ class ManagedServer:
 
             from clew.graph_store.server.launch import bring_up
 
-            with folder.lock():
+            with folder.lock(progress):
                 self.touch()
                 identity = bring_up(folder, self._first_release, progress)
                 self.touch()
@@ -104,7 +104,7 @@ class ManagedServer:
         """
         from clew.graph_store.server.upgrade import upgrade
 
-        with self._explained(), self._folder.lock():
+        with self._explained(), self._folder.lock(progress):
             if identity := self._folder.identity():
                 upgrade(self._folder, identity, progress)
             self.touch()
@@ -116,6 +116,8 @@ class ManagedServer:
         try:
             yield
         except OSError as error:
+            if is_disk_full(error):
+                raise no_room(error, self._folder.path) from error
             raise UserError(
                 f"Cannot run Neo4j in {self._folder.path}: {error}. "
                 "CLEW_HOME must be a folder that you can write to."

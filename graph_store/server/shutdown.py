@@ -11,7 +11,10 @@ def shut_down(folder: ServerFolder) -> bool:
     run = folder.run()
     if run is None:
         return False
-    folder.save_run(replace(run, ready=False))
+    try:
+        folder.save_run(replace(run, ready=False))
+    except OSError:  # On a full disk, this too keeps clients from being handed the server.
+        folder.forget_run()
     was_running = terminate(run.pid, run.token)
     terminate(run.watchdog_pid, run.token)
     folder.forget_run()

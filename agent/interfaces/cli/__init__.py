@@ -13,7 +13,7 @@ import typer
 from clew.agent.interfaces.cli import startup, terminal
 from clew.agent.interfaces.cli.app import build
 from clew.agent.interfaces.cli.session import exit_status
-from clew.graph_store.errors import ClewError
+from clew.graph_store.errors import ClewError, is_disk_full, no_room
 
 INTERRUPTED = 130
 
@@ -30,12 +30,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 1
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        _discard_output()
+        terminal.error(str(no_room(error, error.filename or "the output")))
+        return 2
     finally:
         terminal.progress.clear()
     return status
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(arguments: list[str]) -> int:

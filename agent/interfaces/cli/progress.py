@@ -7,6 +7,8 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from clew.graph_store.progress import NOTICE
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -25,6 +27,10 @@ class ProgressDisplay:
     def __call__(self, stage: str, done: int, total: int | None) -> None:
         title = stage[:1].upper() + stage[1:]
         with self._lock:
+            if stage.startswith(NOTICE):
+                self.clear()
+                self._write(stage)
+                return
             if stage != self._stage:
                 self.clear()
                 self._stage = stage

@@ -27,7 +27,7 @@ def load(
     context: typer.Context,
     paths: Annotated[
         list[Path],
-        typer.Argument(help="Graph files, documents, or folders of them.", readable=False),
+        typer.Argument(help="Graph files, documents, folders, or an export.", readable=False),
     ],
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop whatever these files do not hold.")
@@ -38,7 +38,7 @@ def load(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Load graph files or documents into the space."""
+    """Load graph files or documents into the space, or restore an export."""
     from clew.agent.interfaces.cli.views.graph import show_load
     from clew.agent.interfaces.cli.views.preview import show_foreign_keys, show_preview
 
@@ -68,6 +68,25 @@ def _end_load(skipped: tuple[Skipped, ...]) -> NoReturn:
     for each in skipped:
         terminal.error(f"Skipped. {each.reason}")
     raise typer.Exit(2 if skipped else 0)
+
+
+def export(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="The file to write.", readable=False)],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the file if it exists.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the whole space, with its memory and learning, for `clew load` to restore."""
+    from clew.agent.interfaces.cli.views.backup import show_backup
+
+    backup = open_agent(context).export(file, overwrite=overwrite)
+    if as_json:
+        terminal.write_json(backup)
+    else:
+        show_backup(f"Exported the space {backup.space!r} to {file}.", backup)
+    terminal.warn(backup.warnings)
 
 
 def embed(context: typer.Context, as_json: Json = False) -> None:

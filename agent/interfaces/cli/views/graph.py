@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from clew.agent.documents.findings import Counts
 from clew.agent.interfaces.cli.terminal import plain, show
+from clew.agent.interfaces.cli.views.backup import origin, show_backup
 from clew.agent.interfaces.cli.views.layout import count, counted, fields, some, table
 from clew.agent.loading import Loaded
 from clew.cypher.catalog import Catalog
@@ -33,6 +34,9 @@ def holdings(stats: Stats) -> str:
 
 
 def show_load(report: Loaded, space: str, stats: Stats) -> None:
+    if backup := report.restored:
+        show_backup(f"Restored the space {space!r} from {origin(backup)}.", backup)
+        return
     outcome = "Loaded." if report.changed else "Nothing changed."
     show(plain(f"{outcome} The space {space!r} holds {holdings(stats)}.", "bold"))
     documents = report.documents

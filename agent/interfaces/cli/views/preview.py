@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from clew.agent.interfaces.cli.terminal import plain, show
+from clew.agent.interfaces.cli.views.backup import origin, show_backup
 from clew.agent.interfaces.cli.views.layout import count, counted, some, table
 
 if TYPE_CHECKING:
@@ -16,6 +17,9 @@ PROPERTIES_SHOWN = 20
 
 
 def show_preview(preview: Preview) -> None:
+    if backup := preview.export:
+        show_backup(f"Nothing was loaded. {backup.path} is {origin(backup)}.", backup)
+        return
     catalog = preview.catalog
     sizes = (
         f"{counted(catalog.nodes, 'node')}, {counted(catalog.relationships, 'relationship')} and "

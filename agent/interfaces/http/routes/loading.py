@@ -14,7 +14,8 @@ from filelock import FileLock
 from clew.agent.agent import Agent
 from clew.agent.interfaces.http.callers import Caller
 from clew.agent.interfaces.http.events import EventStream, streamed
-from clew.graph_store.errors import UserError
+from clew.graph_store.backup.file import starts_an_export
+from clew.graph_store.errors import ClewError, UserError, is_disk_full
 from clew.graph_store.profile import digest
 from clew.graph_store.progress import Progress
 
@@ -34,6 +35,8 @@ async def load(
     """Add graph files or documents. Events of the `kind` progress come first, then the report."""
     if allow_shared and not caller.is_operator:
         raise HTTPException(403, "Only the operator may load beside other nodes.")
+    if not caller.is_operator and any(starts_an_export(each.file) for each in files):
+        raise HTTPException(403, "Only the operator may restore an export of a space.")
     return await streamed(_events(partial(_load, files, caller.agent, allow_shared)))
 
 
@@ -70,6 +73,10 @@ def _load(
             report = loader.load(*(folder / name for name in names), allow_shared=allow_shared)
         except UserError as error:
             raise UserError(_without(folder, str(error))) from error
+        except OSError as error:
+            if is_disk_full(error):
+                raise ClewError("The server's disk is full.") from error
+            raise
         finally:
             shutil.rmtree(folder)
     return {

@@ -1,0 +1,1 @@
+"""A whole space in one file: its graph, documents, memory and learning."""
