@@ -13,6 +13,13 @@ from neo4j.exceptions import (
 from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import ClewError, UserError
 
+NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "not enough space")
+"""How Java reports a full disk."""
+_MEND = (
+    "Free some disk space, restart Neo4j (for Clew's own server, `clew db stop`), and run the "
+    "command again. All that was acknowledged is kept."
+)
+
 
 class QueryTimeout(UserError):
     """A query ran past its time limit."""
@@ -58,6 +65,12 @@ def explained(
         return UserError(
             f"Neo4j at {uri} does not allow this: {error.message} To use a server that Clew may "
             "only read, set CLEW_RECORDS=local."
+        )
+    if code.endswith("TransactionLogError") or any(x in str(error.message) for x in NO_ROOM):
+        return UserError(f"Neo4j at {uri} could not write to its disk, which may be full. {_MEND}")
+    if "critical error, and needs to be restarted" in str(error.message):
+        return UserError(
+            f"Neo4j at {uri} has stopped after a critical error, such as a full disk. {_MEND}"
         )
     return StatementError(code, error.message or code)
 

@@ -20,7 +20,7 @@ _REPORT_EVERY = 5_000
 
 
 def export(space: Space, path: Path, overwrite: bool, progress: Progress) -> Backup:
-    # Unlike `space.locked()`, this commits nothing, so the server's disk may be full.
+    # Unlike `space.locked()`, this commits nothing: an export leaves the database as it is.
     with space.records.locking(statement("store.lock"), {"space": space.name}):
         space.refresh()
         if not holds_something(space):

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from clew.graph_store.errors import ClewError, UserError
+from clew.graph_store.failures import NO_ROOM
 from clew.graph_store.progress import Progress, notify
 from clew.graph_store.server.cache import fetch
 from clew.graph_store.server.configuration import HEAP, free_port, java_options, write_settings
@@ -23,6 +25,7 @@ from clew.graph_store.server.shutdown import shut_down
 _ADVICE = ("Run with '--verbose'", "WARNING: ")
 """Lines of the log that give no reason."""
 START_SECONDS = 300
+_LEAST_FREE_BYTES = 2**24
 
 
 def bring_up(folder: ServerFolder, first_release: str | None, progress: Progress) -> Identity:
@@ -136,6 +139,8 @@ def _check_database(folder: ServerFolder, identity: Identity) -> None:
             "If you changed the password, change it in that file too."
         ) from error
     except (DriverError, Neo4jError) as error:
+        if full := _full_disk(folder):
+            raise full from error
         debug_log = folder.path / "logs" / "debug.log"
         raise ClewError(f"Neo4j could not open its database. See {debug_log}") from error
 
@@ -144,8 +149,21 @@ def _log_lines(folder: ServerFolder) -> list[str]:
     return folder.log.read_text("utf-8", errors="replace").splitlines()
 
 
+def _full_disk(folder: ServerFolder) -> UserError | None:
+    """On a full disk the log may be empty too."""
+    is_logged = any(words in line for line in _log_lines(folder) for words in NO_ROOM)
+    if not is_logged and shutil.disk_usage(folder.path).free >= _LEAST_FREE_BYTES:
+        return None
+    return UserError(
+        f"Neo4j did not start: there is no room to write in {folder.path}. "
+        "Free some disk space, and run the command again."
+    )
+
+
 def _failure(folder: ServerFolder) -> ClewError:
     """Quotes the deepest cause in the log, else its first error, else its last line."""
+    if full := _full_disk(folder):
+        return full
     lines = [line for line in _log_lines(folder) if line and not line[0].isspace()]
     lines = [line for line in lines if not line.startswith(_ADVICE)]
     causes = [line.split(": ", 2)[-1] for line in lines if line.startswith("Caused by: ")]
