@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import random
 import threading
 import time
@@ -37,6 +38,9 @@ GUARDED_SECONDS = 30.0
 GUARDED_ROWS = 100_000
 _ATTEMPTS = 8
 _STREAM_BATCH = 2_000
+
+# With no handler, Python would print the driver's account of each broken connection.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Tally:

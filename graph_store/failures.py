@@ -39,7 +39,10 @@ def explained(
 ) -> ClewError:
     uri = credentials.uri
     if isinstance(error, IncompleteCommit):
-        return ClewError(f"The connection to {uri} broke while saving; the change may be lost.")
+        return ClewError(
+            f"The connection to {uri} broke while saving; the change may be lost. "
+            "Run the command again."
+        )
     if isinstance(error, ServiceUnavailable | SessionExpired):
         return UserError(f"Cannot reach Neo4j at {uri}. Check that it runs, and check NEO4J_URI.")
     if isinstance(error, ConfigurationError):
