@@ -21,11 +21,11 @@ def open_store(settings: Settings, progress: Progress, driver: Driver | None = N
     password = settings.neo4j_password.get_secret_value()
     uri = "your driver's address" if driver else str(settings.neo4j_uri)
     credentials = Credentials(uri, settings.neo4j_username, password, settings.neo4j_database)
-    own = Connection(credentials, driver=driver)
+    own = Connection(credentials, driver=driver, progress=progress)
     return Store(own, _managed(settings, progress) if settings.records == "local" else own)
 
 
 def _managed(settings: Settings, progress: Progress) -> Connection:
     server = managed_server(settings)
     start = partial(server.start, progress)
-    return Connection(start(), revive=start, on_use=server.touch)
+    return Connection(start(), revive=start, on_use=server.touch, progress=progress)

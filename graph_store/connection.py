@@ -26,6 +26,8 @@ from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import UserError
 from clew.graph_store.failures import StatementError, bad_address, explained, lock_lost
 from clew.graph_store.first_runs import FirstRuns
+from clew.graph_store.mending import mend_indexes
+from clew.graph_store.progress import Progress, silent
 from clew.graph_store.values import json_safe, native
 
 T = TypeVar("T")
@@ -120,10 +122,12 @@ class Connection:
         revive: Callable[[], Credentials] | None = None,
         on_use: Callable[[], None] | None = None,
         driver: Driver | None = None,
+        progress: Progress = silent,
     ) -> None:
         self.credentials = credentials
         self._revive = revive
         self._on_use = on_use
+        self._progress = progress
         self._lock = threading.Lock()
         self._first_runs = FirstRuns()
         self._driver, self._is_lent = driver or _open(credentials), driver is not None
@@ -251,7 +255,7 @@ class Connection:
             raise _refusal(reason)
         _count()
         try:
-            return self._attempt(work, timeout)
+            return self._attempt(work, timeout, mend=False)
         except StatementError as error:
             raise UserError(f"Neo4j cannot run this query: {error.detail}") from error
 
@@ -267,8 +271,11 @@ class Connection:
             bookmark_manager=driver.execute_query_bookmark_manager,
         )
 
-    def _attempt(self, work: Callable[[neo4j.Driver], T], timeout: float | None) -> T:
-        """Do the work, again where that is safe: after a deadlock, or on a fresh connection."""
+    def _attempt(
+        self, work: Callable[[neo4j.Driver], T], timeout: float | None, *, mend: bool = True
+    ) -> T:
+        """Do the work, again where that is safe: after a deadlock, on a fresh connection, or once
+        failed indexes are rebuilt."""
         if self._on_use:
             self._on_use()
         reconnected = False
@@ -288,10 +295,22 @@ class Connection:
                     if attempt >= _ATTEMPTS or not error.is_retryable():
                         raise
                     time.sleep(random.uniform(0.005, 0.01) * 2**attempt)
+                except Neo4jError as error:
+                    if not mend or not self._mend(driver, error):
+                        raise
+                    mend = False
                 except ValueError as error:
                     if "resolve address" not in str(error):
                         raise
                     raise ServiceUnavailable(str(error)) from error
+
+    def _mend(self, driver: neo4j.Driver, error: Neo4jError) -> bool:
+        def run(query: str, params: Row) -> list[Row]:
+            with self._session(driver, neo4j.WRITE_ACCESS) as session:
+                return _rows(session.run(query, params))
+
+        with self._lock:
+            return mend_indexes(run, error.message or "", self._progress)
 
     def _reconnect(self, failed: neo4j.Driver) -> None:
         if self._revive is None:

@@ -88,6 +88,18 @@ WHERE name STARTS WITH 'clew_' AND toLower(labelsOrTypes[0]) STARTS WITH 'clew'
   AND owningConstraint IS NULL
 RETURN name, labelsOrTypes[0] AS label
 
+// name: failed_indexes
+SHOW INDEXES YIELD name, labelsOrTypes, state, owningConstraint, createStatement
+WHERE name STARTS WITH 'clew_' AND toLower(labelsOrTypes[0]) STARTS WITH 'clew' AND state = 'FAILED'
+RETURN name, owningConstraint, createStatement
+
+// name: unset_format
+// Should a constraint be dropped and not made again, the next process migrates, which makes it.
+MATCH (store:ClewStore)
+WITH store, store.format AS format
+SET store.format = 0
+RETURN format
+
 // name: drop_constraint
 DROP CONSTRAINT {{name}} IF EXISTS
 

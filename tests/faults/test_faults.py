@@ -5,12 +5,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Barrier
+from uuid import uuid4
 
 import pytest
 
 from clew.agent import ClewError
 from clew.agent.learning.verdicts import REFUTED
 from clew.cypher.labels import marker
+from clew.cypher.statements import statement
 from clew.graph_store.progress import NOTICE
 from clew.graph_store.server.locks import holding
 from support.command_line import clew, point_at, write
@@ -88,6 +90,23 @@ def test_a_writer_that_lost_its_lock_stops(new_agent):
         server.write("TERMINATE TRANSACTION $id", holder)
         agent.define("urn", "Vase")
     assert agent.glossary() == {}
+
+
+def test_an_index_that_failed_is_rebuilt(new_agent):
+    """A value too long to index stands in for a full disk."""
+    stages, label = [], f"Clew_{uuid4().hex}"
+    server = new_agent(progress=lambda stage, *_: stages.append(stage))._knowledge.space.records
+    wait, index = statement("store.await_index"), {"index": label.lower()}
+    server.write(f"CREATE (:{label}:ClewLoaded {{text: $text}})", {"text": "x" * 20_000})
+    server.write(f"CREATE INDEX {label.lower()} FOR (n:{label}) ON n.text")
+    try:
+        with pytest.raises(ClewError):
+            server.read(wait, index)
+    finally:
+        server.write(f"MATCH (n:{label}) DELETE n")
+    server.read(wait, index)
+    server.write(f"DROP INDEX {label.lower()}")
+    assert "Rebuilding" in stages[-1]
 
 
 def test_loads_of_overlapping_files_all_finish(new_agent, tmp_path):
