@@ -21,6 +21,7 @@ from benchmarks import (
     peers,
     plans,
     retrieval,
+    scale,
     serving,
     speed,
     taught,
@@ -47,6 +48,7 @@ BENCHMARKS = {
     "communities": communities.run,
     "answers": answers.run,
     "serving": serving.run,
+    "scale": scale.run,
     "models": models.run,
     "peers": peers.run,
 }

@@ -5,11 +5,14 @@ script: a small process that stands between the benchmarks and the command.
 """
 
 import json
+import os
 import resource
 import subprocess
 import sys
+import sysconfig
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -20,9 +23,14 @@ class Metered(NamedTuple):
     errors: str
 
 
-def metered(command: Sequence[str], environment: Mapping[str, str]) -> Metered:
+def metered_clew(home: Path, space: str, *arguments: str) -> Metered:
+    command = [str(Path(sysconfig.get_path("scripts")) / "clew"), *arguments]
+    environment = os.environ | {"CLEW_HOME": str(home), "CLEW_SPACE": space}
     launcher = [sys.executable, "-I", "-S", __file__]
-    return Metered(*json.loads(subprocess.check_output([*launcher, *command], env=environment)))
+    done = Metered(*json.loads(subprocess.check_output([*launcher, *command], env=environment)))
+    if done.status:
+        sys.exit(f"`clew {arguments[0]}` ended with status {done.status}: {done.errors}")
+    return done
 
 
 def _measure(command: Sequence[str]) -> Metered:

@@ -27,6 +27,7 @@ SIZES = {
     "answered": (None, 3, "questions asked of each half of each set of documents (answers)"),
     "clients": (32, 4, "clients at once (serving)"),
     "seconds": (60, 3, "seconds for which they call (serving)"),
+    "largest": (10**7, 10**5, "relationships in the largest generated graph (scale)"),
     "mixed": (100, 4, "questions asked with and without a chat model (models)"),
     "always": (15, 2, "those of them also asked in the mode `always` (models)"),
     "compared": (None, 2, "`movies` questions put to each system (peers)"),

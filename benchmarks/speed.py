@@ -1,21 +1,17 @@
 """Time and memory on MetaQA: loading, a warm three-hop question, and a whole process."""
 
 import math
-import os
-import sysconfig
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import fmean, median
 
 import neo4j
 
 from benchmarks.bench import Bench, new_user, running_server
-from benchmarks.metering import Metered, metered
+from benchmarks.metering import metered_clew
 from benchmarks.report import Row, amount, at_most, figure, log, paragraph, percent, rate, targets
 from clew.agent.evaluating import mark
 from clew.agent.readers.questions import Question
-from clew.graph_store.errors import ClewError
 
 LOAD_SECONDS = 25
 MEDIAN_MS = 60
@@ -80,7 +76,9 @@ def _bare(bench: Bench, queries: Sequence[str]) -> tuple[list[float], list[bool]
 
 def _processes(bench: Bench, questions: Sequence[Question]) -> list[Row]:
     user = new_user()
-    runs = [_clew(bench.home, "metaqa", "ask", "--user", user, each.text) for each in questions]
+    runs = [
+        metered_clew(bench.home, "metaqa", "ask", "--user", user, each.text) for each in questions
+    ]
     seconds, peak = median(each.seconds for each in runs), max(each.megabytes for each in runs)
     return [
         at_most(f"whole `clew ask`, median of {len(runs)}", seconds, PROCESS_SECONDS, "s", 2),
@@ -95,7 +93,9 @@ def _loads(bench: Bench) -> list[Row]:
         triples = home / "kb.txt"
         triples.write_bytes(b"".join(lines))
         log("Timing two loads")
-        first, second = (_clew(home, space, "load", str(triples)) for space in ("first", "second"))
+        first, second = (
+            metered_clew(home, space, "load", str(triples)) for space in ("first", "second")
+        )
     what = f"load of {len(lines):,} triples"
     return [
         at_most(f"{what}, server just started", first.seconds, LOAD_SECONDS, "s", 1),
@@ -104,15 +104,6 @@ def _loads(bench: Bench) -> list[Row]:
             "`clew load`, peak memory", max(first.megabytes, second.megabytes), MEGABYTES, "MB"
         ),
     ]
-
-
-def _clew(home: Path, space: str, *arguments: str) -> Metered:
-    command = str(Path(sysconfig.get_path("scripts")) / "clew")
-    environment = os.environ | {"CLEW_HOME": str(home), "CLEW_SPACE": space}
-    done = metered([command, *arguments], environment)
-    if done.status:
-        raise ClewError(f"`clew {arguments[0]}` ended with status {done.status}: {done.errors}")
-    return done
 
 
 def _ms_since(began: float) -> float:

@@ -1,6 +1,5 @@
 """Adopting the graph that a database already holds, and letting go of it."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from sys import intern
@@ -12,7 +11,7 @@ from clew.graph_store.collector import collector_paused
 from clew.graph_store.communities import DEFAULT_COMMUNITY_SIZE
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.errors import UserError
-from clew.graph_store.graph import Edge, Graph, Vertex
+from clew.graph_store.graph import Edge, Graph, Vertex, label_set
 from clew.graph_store.profile import Options, Profile
 from clew.graph_store.progress import Progress, silent
 from clew.graph_store.removal import remove_space
@@ -20,6 +19,8 @@ from clew.graph_store.space import Space
 from clew.graph_store.survey.edition import check_community_size, publish, survey, write_edition
 from clew.graph_store.survey.naming import by_label, is_key
 from clew.graph_store.survey.profiling import choose_rules, with_clashes, with_shared_fingerprints
+from clew.graph_store.survey.wiring import Wiring
+from clew.graph_store.triples import repeated
 
 _REPORT_EVERY = 10_000
 
@@ -68,7 +69,8 @@ def attach(
         if "" in options.exclude_labels:
             raise UserError("--exclude-label needs the name of a label.")
         census = take_census(space.domain, options.exclude_labels)
-        nodes, edges, warnings = _read(space.domain, options, progress)
+        found, warnings = _read(space.domain, options, progress)
+        nodes = found.nodes
         warnings += _check(options, given, nodes.values())
         indexes = space.domain.read(statement("attach.indexes"))
         profile = choose_rules(
@@ -79,15 +81,9 @@ def attach(
         )
         profile = with_shared_fingerprints(profile, nodes.values())
         key_of = {id: profile.key(*node, id) for id, node in nodes.items()}
-        graph = Graph(
-            {key_of[id]: node for id, node in nodes.items()},
-            {
-                str(number): Edge(key_of[start], type, key_of[end], properties)
-                for number, (start, type, end, properties) in enumerate(edges)
-            },
-        )
-        parallel = (type for (_, type, _), n in Counter(e[:3] for e in edges).items() if n > 1)
-        profile = replace(with_clashes(profile, graph), parallel_types=frozenset(parallel))
+        graph = _keyed(found, key_of)
+        del found
+        profile = replace(with_clashes(profile, graph), parallel_types=_parallel_types(graph))
         progress("survey", 0, 1)
         element_ids = {key: id for id, key in key_of.items()}
         edition = survey(space, graph, profile, community_size, element_ids=element_ids)
@@ -110,18 +106,16 @@ def detach(space: Space) -> None:
     remove_space(space)
 
 
-def _read(
-    domain: Connection, options: Options, progress: Progress
-) -> tuple[dict[str, Vertex], list[Edge], list[str]]:
-    """The visible nodes by element id, their relationships, and the exclusions that hit nothing."""
+def _read(domain: Connection, options: Options, progress: Progress) -> tuple[Graph, list[str]]:
+    """The visible graph, with element ids for keys, and the exclusions that hit nothing."""
     params = {"hidden": list(Profile(options=options).hidden_labels)}
-    nodes: dict[str, Vertex] = {}
-    edges: list[Edge] = []
+    graph = Graph()
+    nodes, edges = graph.nodes, graph.edges
     shapes: set[tuple[tuple[str, ...], tuple[str, ...]]] = set()
     for id, labels, properties in domain.stream(statement("attach.read_nodes"), params):
         if len(nodes) % _REPORT_EVERY == 0:
             progress("nodes", len(nodes), None)
-        nodes[id] = Vertex(tuple(sorted(labels)), options.visible(labels, properties))
+        nodes[id] = Vertex(label_set(labels), options.visible(labels, properties))
         shapes.add((tuple(labels), tuple(properties)))
     progress("nodes", len(nodes), len(nodes))
     if not nodes:
@@ -132,18 +126,33 @@ def _read(
     for start, outgoing in domain.stream(statement("attach.read_relationships"), params):
         for type, end, found in outgoing:
             if start in nodes and end in nodes:
-                if len(edges) % _REPORT_EVERY == 0:
-                    progress("relationships", len(edges), None)
-                visible = options.visible((type,), found)
-                edges.append(Edge(start, intern(type), intern(end), visible))
+                if graph.relationships % _REPORT_EVERY == 0:
+                    progress("relationships", graph.relationships, None)
+                if visible := found and options.visible((type,), found):
+                    edges[str(len(edges))] = Edge(start, intern(type), intern(end), visible)
+                else:
+                    graph.bare.append((start, type, end))
                 shapes.add(((type,), tuple(found)))
-    progress("relationships", len(edges), len(edges))
+    progress("relationships", graph.relationships, graph.relationships)
     present = {name for _, names in shapes for name in names}
     present |= {f"{x}.{name}" for owners, names in shapes for x in owners for name in names}
     labels = domain.read(statement("attach.labels"))[0]["labels"]
     unused = [f"label {label!r}" for label in options.exclude_labels if label not in labels]
     unused += [f"property {name!r}" for name in options.exclude_properties if name not in present]
-    return nodes, edges, [f"The graph has no {what} to exclude." for what in unused]
+    return graph, [f"The graph has no {what} to exclude." for what in unused]
+
+
+def _keyed(graph: Graph, keys: dict[str, str]) -> Graph:
+    return Graph(
+        {keys[id]: node for id, node in graph.nodes.items()},
+        {id: e._replace(start=keys[e.start], end=keys[e.end]) for id, e in graph.edges.items()},
+        graph.bare.renamed(keys),
+    )
+
+
+def _parallel_types(graph: Graph) -> frozenset[str]:
+    wiring = Wiring.of(graph)
+    return frozenset(map(wiring.types.__getitem__, wiring.table[repeated(wiring.table), 1]))
 
 
 def _check(options: Options, given: Options, nodes: Iterable[Vertex]) -> list[str]:

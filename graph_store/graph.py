@@ -1,9 +1,16 @@
 """A property graph in memory: what files hold, and what a load or an attach works on."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-Triple = tuple[str, str, str]
+import numpy as np
+
+from clew.graph_store.profile import relationship_key
+from clew.graph_store.triples import Triple, Triples
 
 
 class Vertex(NamedTuple):
@@ -25,6 +32,33 @@ class Graph:
 
     nodes: dict[str, Vertex] = field(default_factory=dict)
     edges: dict[str, Edge] = field(default_factory=dict)
+    bare: Triples = field(default_factory=Triples)
+    """Further relationships, in far less memory: those with no properties and no id."""
+
+    @property
+    def relationships(self) -> int:
+        return len(self.edges) + len(self.bare)
+
+    def copy(self) -> Graph:
+        return Graph(dict(self.nodes), dict(self.edges), Triples(self.bare))
+
+    def unpack(self, starts: Set[str]) -> None:
+        """Move the bare relationships that leave these nodes to `edges`, under their keys."""
+        if starts and self.bare:
+            moved = np.array([text in starts for text in self.bare.texts])[self.bare.table[:, 0]]
+            for triple in self.bare.spelled(self.bare.table[moved]):
+                self.edges[relationship_key(*triple)] = Edge(*triple, {})
+            self.bare.keep(~moved)
+
+
+def label_set(labels: Iterable[str]) -> tuple[str, ...]:
+    """Sorted, and one object for all the nodes that have them."""
+    return _sorted(frozenset(labels))
+
+
+@lru_cache(maxsize=1024)
+def _sorted(labels: frozenset[str]) -> tuple[str, ...]:
+    return tuple(sorted(labels))
 
 
 class ExportedEdge(NamedTuple):
@@ -73,7 +107,7 @@ class ForeignKey:
 class GraphData:
     """All that some files hold."""
 
-    triples: list[Triple] = field(default_factory=list)
+    triples: Triples = field(default_factory=Triples)
     exports: list[Export] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     triple_properties: dict[Triple, list[dict[str, Any]]] = field(default_factory=dict)

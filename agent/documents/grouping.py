@@ -9,7 +9,7 @@ import numpy as np
 from clew.agent.models.embedding import Vectors
 from clew.graph_store.documents.finder import HUB
 from clew.graph_store.documents.themes import Member
-from clew.graph_store.survey.clustering import SEED
+from clew.graph_store.survey.leiden import SEED
 
 _NEIGHBOURS = 8
 _ALIKE = 0.2

@@ -4,7 +4,7 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
@@ -92,15 +92,39 @@ def decode(raw: bytes, path: Path, warnings: list[str]) -> str:
 
 
 def split_lines(text: str, path: Path) -> list[str]:
-    if found := _BINARY.search(text):
-        raise malformed(path, len(LINE_END.split(text[: found.start()])), "this is not text")
+    _check_is_text(text, path)
     return LINE_END.split(text)
 
 
-def check_line_lengths(lines: Sequence[str], path: Path) -> None:
-    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
-        problem = f"the line is over {MAX_LINE_LENGTH:,} characters"
-        raise malformed(path, lines.index(longest) + 1, problem)
+class Lines:
+    """A text's lines, none over the limit, cut as they are wanted and as often."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        _check_is_text(text, path)
+        self._text, self._path = text, path
+
+    def __iter__(self) -> Iterator[str]:
+        text, at, count = self._text, 0, 0
+        while True:
+            end = LINE_END.search(text, at + _START)
+            lines = LINE_END.split(text[at : end and _before(end)])
+            if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
+                problem = f"the line is over {MAX_LINE_LENGTH:,} characters"
+                raise malformed(self._path, count + lines.index(longest) + 1, problem)
+            yield from lines
+            if not end:
+                return
+            at, count = end.end(), count + len(lines)
+
+
+def _before(end: re.Match[str]) -> int:
+    """A search can begin between the two characters of a Windows line end."""
+    return end.start() - (end.string[end.start() - 1 : end.start() + 1] == "\r\n")
+
+
+def _check_is_text(text: str, path: Path) -> None:
+    if found := _BINARY.search(text):
+        raise malformed(path, len(LINE_END.split(text[: found.start()])), "this is not text")
 
 
 def malformed(path: Path, line: int, problem: str) -> UserError:

@@ -8,7 +8,14 @@ from clew.agent.readers import sniffing
 from clew.agent.readers.apoc import json_lines, parse_json, read_export
 from clew.agent.readers.attributed import Attributed, as_export
 from clew.agent.readers.building import blamed
-from clew.agent.readers.decoding import decode, encoding_of, read_bytes, split_lines, suffix_of
+from clew.agent.readers.decoding import (
+    Lines,
+    decode,
+    encoding_of,
+    read_bytes,
+    split_lines,
+    suffix_of,
+)
 from clew.agent.readers.graphml import read_graphml
 from clew.agent.readers.nodelink import NetworkGraph, from_networkx, from_node_link
 from clew.agent.readers.tables.reading import TableReader
@@ -56,14 +63,15 @@ class _Reader:
             self._add_rdf(path, decode(raw, path, warnings))
         elif sniffing.is_graphml(start) or (suffix == ".graphml" and start.lstrip()[:1] == "<"):
             self.add_attributed(read_graphml(raw, path, warnings), path, "GraphML")
-        elif not (text := decode(raw, path, warnings)).strip():
+        elif not (text := decode(raw, path, warnings)) or text.isspace():
             raise UserError(f"{path} is empty.")
         elif suffix in (".json", ".jsonl", ".ndjson") or sniffing.is_json(start):
             self._add_json(path, text)
         elif suffix in (".graphml", ".xlsx", ".xlsm") and sniffing.share_of_triples(start) < 1:
             raise UserError(f"{path} is damaged, or is not a {suffix} file.")
         else:
-            self.tables.add_text(path, split_lines(text, path))
+            del raw
+            self.tables.add_text(path, Lines(text, path))
 
     def add_attributed(self, graph: Attributed, path: Path, format: str) -> None:
         if not graph.nodes and not graph.links:

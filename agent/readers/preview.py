@@ -1,6 +1,5 @@
 """What a load would make of some files, worked out with no server."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ from clew.graph_store.loading.triples import add_triples, inferred_labels
 from clew.graph_store.sources import Skipped
 from clew.graph_store.survey.cataloguing import describe
 from clew.graph_store.survey.profiling import choose_rules
+from clew.graph_store.survey.wiring import Wiring
 
 
 @dataclass(frozen=True)
@@ -71,5 +71,4 @@ def _catalog(data: GraphData) -> Catalog:
     add_triples(graph, data.triples, data.warnings, data.triple_properties)
     rules = choose_rules(graph.nodes.values())
     names = {key: rules.name(*node) for key, node in graph.nodes.items()}
-    degrees = Counter(end for edge in graph.edges.values() for end in (edge.start, edge.end))
-    return describe(graph, rules, names, degrees, inferred_labels(graph))
+    return describe(graph, Wiring.of(graph), rules, names, inferred_labels(graph))

@@ -1,9 +1,10 @@
 """Triples, one a row, and how to tell them from a table of three columns."""
 
 import re
-import sys
 import unicodedata
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from itertools import chain, islice
+from operator import itemgetter
 
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.limits import MAX_TYPE_LENGTH
@@ -13,8 +14,8 @@ from clew.agent.readers.tables.layout import usual_width
 from clew.agent.readers.tables.wording import is_heading
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
-from clew.graph_store.graph import Triple
 from clew.graph_store.spelling import spelled_words
+from clew.graph_store.triples import Triple, Triples
 
 PARTS = ("subject", "relationship", "object")
 
@@ -82,7 +83,14 @@ def _are_names(middles: Sequence[str]) -> bool:
     return len(middles) > 1 and proper > 0.8 * len(middles)
 
 
-def read_triples(grid: Grid, warnings: list[str]) -> list[Triple]:
+def headings_of(grid: Grid) -> list[str]:
+    """Those of the subject, the relationship and the object, where there is a header."""
+    cells = _trimmed(_after_titles(grid, [])[0].cells)
+    return [cells[at] for [at] in columns_of(cells)]
+
+
+def read_triples(grid: Grid, rest: Iterable[Row], warnings: list[str]) -> Triples:
+    """The grid need hold only the first rows."""
     path, rows = grid.place, _after_titles(grid, warnings)
     order: Sequence[int] = (0, 1, 2)
     if headed := has_header(rows):
@@ -91,24 +99,12 @@ def read_triples(grid: Grid, warnings: list[str]) -> list[Triple]:
     elif len(rows) > 1 and _is_loose_header(rows):
         warnings.append(f"{path}, line {rows[0].line} was taken for a header.")
         rows = rows[1:]
-    triples: list[Triple] = []
-    for number, fields in rows:
-        if len(fields) != 3 and len(fields := _trimmed(fields)) != 3:
-            between = f" between {SEPARATORS[grid.separator]}" if grid.separator else ""
-            raise malformed(path, number, f"expected 3 fields{between}, found {len(fields)}")
-        subject, type, object = (sys.intern(fields[column]) for column in order)
-        if not (subject and type and object):
-            raise malformed(
-                path, number, f"the {PARTS[(subject, type, object).index('')]} is empty"
-            )
-        if len(type) > MAX_TYPE_LENGTH:
-            raise malformed(
-                path, number, f"the relationship is over {MAX_TYPE_LENGTH:,} characters"
-            )
-        triples.append((subject, type, object))
+    triples = Triples(_checked(grid, chain(rows, rest), order))
     if not triples:
         raise UserError(f"{path} holds no triples.")
-    if len(triples) >= 20 and len({type for _, type, _ in triples}) > 0.9 * len(triples):
+    triples = _one_spelling(triples)
+    types = triples.distinct(1)
+    if len(triples) >= 20 and len(types) > 0.9 * len(triples):
         warnings.append(
             f"{path}: nearly every line has a relationship of its own. If the relationship is not "
             "the second column, add a header such as `subject,object,relation`."
@@ -118,14 +114,27 @@ def read_triples(grid: Grid, warnings: list[str]) -> list[Triple]:
             f"{path} was read as triples. If it is a table, end its first heading with `name` "
             "or `id`; if not, add the header `subject,relation,object`."
         )
-    triples = _one_spelling(triples)
-    warnings += lookalikes(path, "the relationships", (type for _, type, _ in triples))
-    warnings += lookalikes(path, "the names", (name for each in triples for name in each[::2]))
+    warnings += lookalikes(path, "the relationships", types)
+    warnings += lookalikes(path, "the names", triples.distinct(0, 2))
     return triples
 
 
-def _may_be_a_table(triples: Sequence[Triple]) -> bool:
-    types = [type for _, type, _ in triples[:SAMPLE]]
+def _checked(grid: Grid, rows: Iterable[Row], order: Sequence[int]) -> Iterator[Triple]:
+    ordered = itemgetter(*order)
+    for number, fields in rows:
+        if len(fields) != 3 and len(fields := _trimmed(fields)) != 3:
+            between = f" between {SEPARATORS[grid.separator]}" if grid.separator else ""
+            raise malformed(grid.place, number, f"expected 3 fields{between}, found {len(fields)}")
+        if "" in (triple := ordered(fields)):
+            raise malformed(grid.place, number, f"the {PARTS[triple.index('')]} is empty")
+        if len(triple[1]) > MAX_TYPE_LENGTH:
+            problem = f"the relationship is over {MAX_TYPE_LENGTH:,} characters"
+            raise malformed(grid.place, number, problem)
+        yield triple
+
+
+def _may_be_a_table(triples: Triples) -> bool:
+    types = [type for _, type, _ in islice(triples, SAMPLE)]
     return _are_names(types) and types.count(types[0]) == 1
 
 
@@ -161,11 +170,9 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _one_spelling(triples: list[Triple]) -> list[Triple]:
+def _one_spelling(triples: Triples) -> Triples:
     """An accent may be a character of its own. A name written both ways is one name."""
-    names = {name for triple in triples for name in triple if not name.isascii()}
+    names = {name for name in triples.texts if not name.isascii()}
     composed = {name: unicodedata.normalize("NFC", name) for name in names}
     same = {name: other for name, other in composed.items() if other != name and other in names}
-    if not same:
-        return triples
-    return [(same.get(s, s), same.get(t, t), same.get(o, o)) for s, t, o in triples]
+    return triples.renamed(same) if same else triples

@@ -8,7 +8,7 @@ MATCH (n:{{marker}}) RETURN elementId(n), labels(n), properties(n)
 // name: read_relationships
 // Rows are dear, so each holds all that leaves one node.
 MATCH (a:{{marker}}) WHERE EXISTS { (a)-->() }
-RETURN a.clew_key, [(a)-[r]->(b:{{marker}}) | [elementId(r), type(r), b.clew_key, properties(r)]]
+RETURN a.clew_key, [(a)-[r]->(b:{{marker}}) | [type(r), b.clew_key, properties(r)]]
 
 // name: create_key_constraint
 CREATE CONSTRAINT {{name}} IF NOT EXISTS FOR (n:{{marker}}) REQUIRE n.clew_key IS UNIQUE
@@ -17,7 +17,7 @@ CREATE CONSTRAINT {{name}} IF NOT EXISTS FOR (n:{{marker}}) REQUIRE n.clew_key I
 // Labels and types travel as data, so that the server plans one statement and not one for each.
 UNWIND $rows AS row
 CREATE (n:$(row[0])) SET n = row[1]
-RETURN collect([row[1].clew_key, elementId(n)]) AS created
+RETURN collect(elementId(n)) AS created
 
 // name: update_nodes
 UNWIND $rows AS row
@@ -34,23 +34,30 @@ DETACH DELETE n
 // Element ids are safe here: under the space's lock nothing else deletes its nodes.
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
-MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[:$(row[2])]->(b)
+MATCH (b) WHERE elementId(b) = row[2]
+CREATE (a)-[:$(row[1])]->(b)
 
 // name: create_relationships
 UNWIND $rows AS row
 MATCH (a) WHERE elementId(a) = row[0]
-MATCH (b) WHERE elementId(b) = row[1]
-CREATE (a)-[r:$(row[2])]->(b) SET r = row[3]
+MATCH (b) WHERE elementId(b) = row[2]
+CREATE (a)-[r:$(row[1])]->(b) SET r = row[3]
 
 // name: update_relationships
+// WITH makes the planner find both ends first, and so search from the one with fewer neighbours.
 UNWIND $rows AS row
-MATCH ()-[r]->() WHERE elementId(r) = row[0]
-SET r = row[1]
+MATCH (a) WHERE elementId(a) = row[0]
+MATCH (b) WHERE elementId(b) = row[2]
+WITH DISTINCT a, b, row
+MATCH (a)-[r]->(b) WHERE type(r) = row[1] AND coalesce(r.clew_key, '') IN row[3]
+SET r = row[4]
 
 // name: delete_relationships
-UNWIND $rows AS id
-MATCH ()-[r]->() WHERE elementId(r) = id
+UNWIND $rows AS row
+MATCH (a) WHERE elementId(a) = row[0]
+MATCH (b) WHERE elementId(b) = row[2]
+WITH DISTINCT a, b, row
+MATCH (a)-[r]->(b) WHERE type(r) = row[1] AND coalesce(r.clew_key, '') IN coalesce(row[3], [''])
 DELETE r
 
 // name: delete_all_relationships

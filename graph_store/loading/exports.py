@@ -137,6 +137,8 @@ def _is_the_only_copy(
 
 def _add_edges(graph: Graph, export: Export, keys: Mapping[str, str]) -> None:
     """A relationship is one already there if its ends, its type and its id or properties agree."""
+    if graph.bare:
+        graph.unpack({keys[each.edge.start] for each in export.edges if each.edge.start in keys})
     unclaimed: dict[tuple[str, str, str], dict[str, Edge]] = defaultdict(dict)
     for key, edge in graph.edges.items():
         unclaimed[edge[:3]][key] = edge

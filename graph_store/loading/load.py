@@ -57,9 +57,10 @@ def load(
         _check_target(space, allow_shared)
         stored = StoredGraph(space.domain, marker, progress)
         stored.read()
-        graph = Graph() if replace else Graph(dict(stored.graph.nodes), dict(stored.graph.edges))
+        graph = Graph() if replace else stored.graph.copy()
         add_exports(graph, data.exports, warnings)
         add_triples(graph, data.triples, warnings, data.triple_properties)
+        stored.align(graph)
         space.records.write(
             statement("store.set_source"), {"space": space.name, "source": "loaded"}
         )

@@ -7,13 +7,17 @@ from itertools import count
 from types import MappingProxyType
 from typing import Any
 
+import numpy as np
+
 from clew.cypher.catalog import VALUE_PROPERTY
 from clew.cypher.labels import is_reserved
-from clew.graph_store.graph import Edge, Export, Graph, Triple, Vertex
+from clew.graph_store.graph import Edge, Export, Graph, Vertex, label_set
 from clew.graph_store.loading.kinds import Kind, Slot, are_namesakes, infer_kinds, main_noun
 from clew.graph_store.profile import labelled_key, relationship_key
 from clew.graph_store.spelling import typed
 from clew.graph_store.survey.profiling import choose_rules
+from clew.graph_store.survey.wiring import Wiring
+from clew.graph_store.triples import Triple, Triples, grouped, repeated
 
 FALLBACK_LABEL = "Entity"
 _YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}")
@@ -21,7 +25,7 @@ _YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}")
 
 def add_triples(
     graph: Graph,
-    triples: Sequence[Triple],
+    triples: Triples,
     warnings: list[str],
     properties: Mapping[Triple, Sequence[dict[str, Any]]] = MappingProxyType({}),
 ) -> None:
@@ -31,28 +35,43 @@ def add_triples(
     """
     if not triples:
         return
-    distinct = dict.fromkeys(triples)
+    is_repeat = repeated(triples.table)
     parallel = sum(len(each) - 1 for each in properties.values())
-    if repeats := len(triples) - len(distinct) - parallel:
+    if repeats := int(is_repeat.sum()) - parallel:
         warnings.append(f"{repeats:,} of the triples repeat an earlier one and were stored once.")
     rules = choose_rules(graph.nodes.values())
     names = {key: rules.name(*node) for key, node in graph.nodes.items()}
-    held = {(names[edge.start], edge.type, names[edge.end]) for edge in graph.edges.values()}
-    new = [triple for triple in distinct if triple not in held or triple in properties]
-    if not new:
+    wiring = Wiring.of(graph)
+    held = _named(wiring, names)
+    is_bare = ~(is_repeat | triples.among(held) | triples.among(Triples(properties)))
+    if not (properties or is_bare.any()):
         return
-    slots = _slots([*held, *new])
-    kinds = infer_kinds(slots, _known_kinds(graph, names, slots))
+    held.extend(triples)
+    slots = _slots(held)
+    del held
+    kinds = infer_kinds(slots, _known_kinds(graph, wiring, names, slots))
     _label(kinds)
-    placer = _Placer(graph, names, kinds)
+    placer = _Placer(graph, wiring.degrees, names, kinds)
     kind_of = {slot: kind for kind in kinds for slot in kind.slots}
-    sides = {type: (kind_of[Slot(type, True)], kind_of[Slot(type, False)]) for type, _ in slots}
-    bare: tuple[dict[str, Any]] = ({},)
-    for subject, type, object in new:
-        start, end = placer.key(subject, sides[type][0]), placer.key(object, sides[type][1])
-        for index, own in enumerate(properties.get((subject, type, object), bare)):
-            key = relationship_key(start, type, end, str(index or ""))
-            graph.edges[key] = Edge(start, type, end, own)
+    rows, texts = triples.table[is_bare], triples.texts
+    for number, positions in grouped(rows[:, 1]):
+        rows[positions, 1] = graph.bare.numbered([texts[number]])
+        for end in (0, 2):
+            kind = kind_of[Slot(texts[number], end == 0)]
+            distinct, places = np.unique(rows[positions, end], return_inverse=True)
+            keys = (placer.key(texts[name], kind) for name in distinct.tolist())
+            rows[positions, end] = graph.bare.numbered(keys)[places]
+    graph.bare.add_rows(rows)
+    edges = {}
+    for (subject, type, object), entries in properties.items():
+        start = placer.key(subject, kind_of[Slot(type, True)])
+        end = placer.key(object, kind_of[Slot(type, False)])
+        for index, own in enumerate(entries):
+            edges[relationship_key(start, type, end, str(index or ""))] = Edge(
+                start, type, end, own
+            )
+    graph.unpack({edge.start for edge in edges.values()})
+    graph.edges |= edges
     warnings += placer.warnings()
 
 
@@ -61,11 +80,11 @@ def label_the_unlabelled(export: Export) -> None:
     export.unlabelled = {id for id, node in export.nodes.items() if not node.labels}
     if not export.unlabelled:
         return
-    graph = Graph(export.nodes, {str(n): each.edge for n, each in enumerate(export.edges)})
+    graph = Graph(export.nodes, bare=Triples(each.edge[:3] for each in export.edges))
     # With a prefix, no id is taken for a number.
-    names = {id: f"#{id}" for id in export.nodes}
-    slots = _slots([(names[e.start], e.type, names[e.end]) for e in graph.edges.values()])
-    kinds = infer_kinds(slots, _known_kinds(graph, names, slots))
+    names, wiring = {id: f"#{id}" for id in export.nodes}, Wiring.of(graph)
+    slots = _slots(_named(wiring, names))
+    kinds = infer_kinds(slots, _known_kinds(graph, wiring, names, slots))
     _label(kinds)
     labels = {name: str(kind.label) for kind in reversed(kinds) for name in kind.names}
     for id in export.unlabelled:
@@ -83,35 +102,46 @@ def inferred_labels(graph: Graph) -> set[str]:
     }
 
 
-def _slots(triples: Sequence[Triple]) -> dict[Slot, Counter[str]]:
-    by_type: dict[str, list[Triple]] = defaultdict(list)
-    for triple in triples:
-        by_type[triple[1]].append(triple)
-    return {
-        Slot(type, end == 0): Counter(triple[end] for triple in group if triple[end])
-        for type, group in by_type.items()
-        for end in (0, 2)
-    }
+def _named(wiring: Wiring, names: Mapping[str, str]) -> Triples:
+    """The relationships, with names for keys."""
+    named, types = Triples(), np.zeros(max(wiring.types, default=0) + 1, np.int32)
+    nodes = named.numbered(names[key] for key in wiring.keys)
+    types[list(wiring.types)] = named.numbered(wiring.types.values())
+    starts, middles, ends = wiring.table.T
+    named.add_rows(np.stack([nodes[starts], types[middles], nodes[ends]], axis=1))
+    return named
+
+
+def _slots(triples: Triples) -> dict[Slot, Counter[str]]:
+    table, texts = triples.table[~repeated(triples.table)], np.array(triples.texts, object)
+    slots = {}
+    for type, rows in grouped(table[:, 1]):
+        for end in (0, 2):
+            names, counts = np.unique(table[rows, end], return_counts=True)
+            held = slots[Slot(texts[type], end == 0)] = Counter[str]()
+            dict.update(held, zip(texts[names], counts.tolist(), strict=True))
+            del held[""]
+    return slots
 
 
 def _known_kinds(
-    graph: Graph, names: Mapping[str, str], slots: Mapping[Slot, Counter[str]]
+    graph: Graph, wiring: Wiring, names: Mapping[str, str], slots: Mapping[Slot, Counter[str]]
 ) -> list[Kind]:
     """A kind for each label of the graph, with the slots in which that label is the commonest."""
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, Kind] = defaultdict(Kind)
     for key, node in graph.nodes.items():
         for label in node.labels if names[key] else ():
-            kinds.setdefault(label, Kind(label=label)).names.add(names[key])
+            kinds[label].names.add(names[key])
     seen: dict[Slot, Counter[str]] = defaultdict(Counter)
-    for start, type, end, _ in graph.edges.values():
-        seen[Slot(type, True)].update(graph.nodes[start].labels)
-        seen[Slot(type, False)].update(graph.nodes[end].labels)
+    for starts, type, ends, rows in wiring.shapes(graph):
+        seen[Slot(type, True)].update(dict.fromkeys(starts, len(rows)))
+        seen[Slot(type, False)].update(dict.fromkeys(ends, len(rows)))
     for slot, labels in sorted(seen.items()):
         if labels:
             label = max(sorted(labels), key=labels.__getitem__)
-            kinds.setdefault(label, Kind(label=label)).absorb(
-                Kind({slot: slots[slot]}, set(slots[slot]))
-            )
+            kinds[label].absorb(Kind({slot: slots[slot]}, set(slots[slot])))
+    for label, kind in kinds.items():
+        kind.label = label
     return [kinds[label] for label in sorted(kinds)]
 
 
@@ -130,27 +160,34 @@ def _label(kinds: Sequence[Kind]) -> None:
 class _Placer:
     """Finds or makes the node that a name of some kind stands for."""
 
-    def __init__(self, graph: Graph, names: Mapping[str, str], kinds: Sequence[Kind]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        degrees: Mapping[str, int],
+        names: Mapping[str, str],
+        kinds: Sequence[Kind],
+    ) -> None:
         self._graph = graph
-        self._keys: dict[tuple[str, Kind], str] = {}
-        self._kinds: dict[str, list[Kind]] = defaultdict(list)
+        self._degrees = degrees
+        self._keys: dict[Kind, dict[str, str]] = {kind: {} for kind in kinds}
+        self._kinds: dict[str, tuple[Kind, ...]] = {}
         self._shared: dict[tuple[Kind, Kind], int] = {}
         self._stored: dict[tuple[str, str | None], list[str]] = defaultdict(list)
-        self._degrees = Counter(key for edge in graph.edges.values() for key in edge[:3:2])
         self._split: set[str] = set()
         self._guessed: set[str] = set()
         for kind in kinds:
+            alone = (kind,)
             for name in kind.names:
-                self._kinds[name].append(kind)
+                self._kinds[name] = self._kinds.get(name, ()) + alone
         for key, node in graph.nodes.items():
             for label in node.labels or (None,):
                 self._stored[names[key], label].append(key)
 
     def key(self, name: str, kind: Kind) -> str:
-        key = self._keys.get((name, kind))
+        key = self._keys[kind].get(name)
         if key is None:
             key = self._stored_key(name, kind.label) or self._place(name, kind)
-            self._keys[name, kind] = key
+            self._keys[kind][name] = key
         return key
 
     def warnings(self) -> list[str]:
@@ -177,7 +214,7 @@ class _Placer:
         labels, properties = self._graph.nodes.get(key) or ((), {"name": name})
         if kind.is_values and (value := typed(name)) is not None:
             properties = {VALUE_PROPERTY: value} | properties
-        self._graph.nodes[key] = Vertex(tuple(sorted({*labels, str(kind.label)})), properties)
+        self._graph.nodes[key] = Vertex(label_set((*labels, str(kind.label))), properties)
         return key
 
     def _group(self, name: str, kind: Kind) -> list[Kind]:

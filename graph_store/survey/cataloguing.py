@@ -5,15 +5,20 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
 from clew.cypher.labels import UNLABELLED
 from clew.cypher.plan import PropertyKind
-from clew.graph_store.graph import Edge, Graph
+from clew.graph_store.graph import Graph
 from clew.graph_store.profile import Profile, Properties, as_text
 from clew.graph_store.spelling import is_iso_date
 from clew.graph_store.survey.naming import columns
+from clew.graph_store.survey.wiring import Wiring
+from clew.graph_store.triples import Table
 
 EXAMPLES = 5
 EXAMPLE_LENGTH = 60
@@ -22,9 +27,9 @@ _VECTOR_LENGTH = 32
 
 def describe(
     graph: Graph,
+    wiring: Wiring,
     profile: Profile,
     names: Mapping[str, str],
-    degrees: Mapping[str, int],
     inferred: Collection[str],
 ) -> Catalog:
     members: dict[str, list[str]] = defaultdict(list)
@@ -34,7 +39,7 @@ def describe(
     labels = []
     for label, keys in sorted(members.items()):
         named = (key for key in keys if names[key])
-        hubs = heapq.nsmallest(EXAMPLES, named, key=lambda key: (-degrees[key], key))
+        hubs = heapq.nsmallest(EXAMPLES, named, key=lambda key: (-wiring.degrees[key], key))
         labels.append(
             LabelInfo(
                 label,
@@ -48,9 +53,9 @@ def describe(
         )
     return Catalog(
         tuple(labels),
-        _patterns(graph),
+        _patterns(graph, wiring),
         len(graph.nodes),
-        len(graph.edges),
+        graph.relationships,
         profile.marker,
         profile.hidden_labels,
     )
@@ -61,22 +66,20 @@ def items_of(values: Iterable[Any]) -> list[Any]:
     return [item for value in values for item in (value if isinstance(value, list) else (value,))]
 
 
-def _patterns(graph: Graph) -> tuple[Pattern, ...]:
-    groups: dict[tuple[str, str, str], list[Edge]] = defaultdict(list)
-    for edge in graph.edges.values():
-        for start in graph.nodes[edge.start].labels or (UNLABELLED,):
-            for end in graph.nodes[edge.end].labels or (UNLABELLED,):
-                groups[start, edge.type, end].append(edge)
-    return tuple(
-        Pattern(
-            *pattern,
-            count=len(edges),
-            starts=len({edge.start for edge in edges}),
-            ends=len({edge.end for edge in edges}),
-            properties=_properties(edge.properties for edge in edges if edge.properties),
-        )
-        for pattern, edges in sorted(groups.items())
-    )
+def _patterns(graph: Graph, wiring: Wiring) -> tuple[Pattern, ...]:
+    groups: dict[tuple[str, str, str], list[Table]] = defaultdict(list)
+    for starts, type, ends, rows in wiring.shapes(graph):
+        for start, end in product(starts or (UNLABELLED,), ends or (UNLABELLED,)):
+            groups[start, type, end].append(rows)
+    properties = [edge.properties for edge in graph.edges.values()]
+
+    def described(pattern: tuple[str, str, str]) -> Pattern:
+        rows = np.sort(np.concatenate(groups[pattern]))
+        starts, ends = (len(np.unique(wiring.table[rows, end])) for end in (0, 2))
+        own = (properties[row] for row in rows[rows < len(properties)].tolist())
+        return Pattern(*pattern, len(rows), starts, ends, _properties(own))
+
+    return tuple(map(described, sorted(groups)))
 
 
 def _properties(rows: Iterable[Properties]) -> tuple[PropertyInfo, ...]:

@@ -4,7 +4,6 @@ A new edition is written beside the current one and takes its place in a single 
 never see half of one. It is named by its content, so an unchanged graph is not written again.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +21,7 @@ from clew.graph_store.space import Source, Space
 from clew.graph_store.survey.cataloguing import describe
 from clew.graph_store.survey.clustering import find_communities
 from clew.graph_store.survey.entries import Row, node_entries, value_entries
+from clew.graph_store.survey.wiring import Wiring
 
 _ENTRY_BATCH = 10_000
 _COMMUNITY_BATCH = 1_000
@@ -53,14 +53,18 @@ def survey(
     element_ids: Mapping[str, str] | None = None,
 ) -> Edition:
     names = {key: profile.name(*node) for key, node in graph.nodes.items()}
-    degrees = Counter(edge.start for edge in graph.edges.values())
-    degrees.update(edge.end for edge in graph.edges.values())
-    catalog = describe(graph, profile, names, degrees, inferred)
-    communities, leaves = find_communities(graph, names, degrees, community_size)
+    wiring = Wiring.of(graph)
+    communities, leaves = find_communities(graph, wiring, names, community_size)
+    catalog = describe(graph, wiring, profile, names, inferred)
     warnings: list[str] = []
-    nodes = node_entries(graph, catalog, names, degrees, leaves, element_ids or {}, warnings)
+    nodes = node_entries(graph, catalog, names, wiring.degrees, leaves, element_ids or {}, warnings)
     values = value_entries(graph, profile, warnings)
-    content = digest(to_json(catalog), to_json(profile), communities, nodes, values)
+    parts = (
+        digest(rows[start : start + _COMMUNITY_BATCH])
+        for rows in (communities, nodes, values)
+        for start in range(0, len(rows), _COMMUNITY_BATCH)
+    )
+    content = digest(to_json(catalog), to_json(profile), *parts)
     id = space.edition_prefix + content
     return Edition(id, catalog, profile, communities, nodes, values, warnings)
 

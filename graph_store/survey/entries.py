@@ -41,7 +41,7 @@ def node_entries(
     for key in sorted(graph.nodes):
         labels, properties = graph.nodes[key]
         name = names[key]
-        node = [key, list(labels), degrees[key], leaves[key]]
+        node = [key, labels, degrees[key], leaves[key]]
         folded = fold(name) if len(name) <= MAX_NAME_LENGTH else ""
         overlong += len(name) > MAX_NAME_LENGTH
         rows.append([name or key, folded or None, *node, key, element_ids.get(key)])

@@ -28,7 +28,7 @@ def read(tmp_path):
 def test_every_way_of_saving_reads_the_same(read, encoding, separator, end, header):
     text = end.join(map(separator.join, [*header, TRIPLES[0], ("", "", ""), TRIPLES[1]])) + end
     data = read(text.encode(encoding))
-    assert data.triples == TRIPLES
+    assert list(data.triples) == TRIPLES
     assert bool(data.warnings) == (encoding == "cp1252")
 
 
@@ -44,7 +44,7 @@ def test_every_way_of_saving_reads_the_same(read, encoding, separator, end, head
     ],
 )
 def test_punctuation_is_read_as_meant(read, text, triple):
-    assert read(text).triples == [triple]
+    assert list(read(text).triples) == [triple]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.graph import GraphData
 from clew.graph_store.loading import load
 from clew.graph_store.store import Store
+from clew.graph_store.triples import Triples
 
 GRAPH = """
 CREATE (ada:Member:`Odd``One` {memberId: 1, name: 'Ada', pin: 'sesame', joined: date('2001-02-03'),
@@ -55,7 +56,7 @@ def test_attach_then_detach_leaves_no_trace(club):
     before = dump(club)
     store = Store(club, club)
     loaded = store.space("loaded")
-    load(loaded, GraphData(triples=[("Zed", "knows", "Ada")]), allow_shared=True)
+    load(loaded, GraphData(Triples([("Zed", "knows", "Ada")])), allow_shared=True)
     space = store.space("default")
     report = attach(space, **PRIVATE)
     assert (report.catalog.nodes, report.catalog.relationships) == (8, 2)

@@ -8,6 +8,7 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Edge, Export, ExportedEdge, Graph, GraphData, Vertex
 from clew.graph_store.loading import load
 from clew.graph_store.survey.clustering import find_communities
+from clew.graph_store.survey.wiring import Wiring
 
 
 def graph_of(names, pairs):
@@ -52,8 +53,8 @@ def test_the_hierarchy_is_whole_and_repeatable():
     pairs = [(chance.choice(names), chance.choice(names)) for _ in range(600)]
 
     def cluster(names, pairs):
-        degrees = dict.fromkeys(names, 1)
-        return find_communities(graph_of(names, pairs), {x: x for x in names}, degrees, 10)
+        graph = graph_of(names, pairs)
+        return find_communities(graph, Wiring.of(graph), {x: x for x in names}, 10)
 
     records, leaves = cluster(names, pairs)
     assert (records, leaves) == cluster(names[::-1], pairs[::-1])

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from clew.graph_store.graph import Graph
 from clew.graph_store.loading.triples import add_triples
+from clew.graph_store.triples import Triples
 
 
 def graph_of(*files):
     graph = Graph()
     for lines in files:
-        add_triples(graph, [tuple(line.split("|")) for line in lines], [])
+        add_triples(graph, Triples(tuple(line.split("|")) for line in lines), [])
     return graph
 
 
@@ -80,14 +81,14 @@ def test_small_graphs_keep_every_triple_and_every_chain(triples):
     for graph in (graph_of(lines), graph_of(lines[::2], lines[1::2])):
         name = {key: node.properties["name"] for key, node in graph.nodes.items()}
         assert len(set(name.values())) == len(name)
-        stored = [(name[edge.start], edge.type, name[edge.end]) for edge in graph.edges.values()]
+        stored = [(name[start], type, name[end]) for start, type, end in graph.bare]
         assert sorted(stored) == sorted(set(triples))
 
 
 def test_a_second_file_joins_the_right_namesake():
     first = [*library(), "1912|illustrated_by|Hand 1", "1912|print_year|1901"]
     graph = graph_of(first, ["1912|has_racks|Attic", "New|print_year|1912", "Hand 1|born_in|Oslo"])
-    edges = {edge[:3] for edge in graph.edges.values()}
+    edges = set(graph.bare)
     assert edges >= {
         ("Work:1912", "has_racks", "Rack:Attic"),
         ("Work:New", "print_year", "PrintYear:1912"),

@@ -9,6 +9,7 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.graph import GraphData
 from clew.graph_store.loading import load
 from clew.graph_store.store import Store
+from clew.graph_store.triples import Triples
 
 ODD_TYPE = "it's `odd` \\u0060/"
 ODD_NAME = 'AC/DC "live" AND (more~) \\u0027*'
@@ -114,7 +115,7 @@ def test_an_interrupted_load_is_finished_by_the_next(space, load_text):
 
 def test_loads_at_the_same_time_take_turns(store, space):
     def add(name):
-        data = GraphData(triples=[(name, "knows", "Ada"), ("Ada", "knows", "Bob")])
+        data = GraphData(Triples([(name, "knows", "Ada"), ("Ada", "knows", "Bob")]))
         load(store.space(space.name), data, allow_shared=True)
 
     with ThreadPoolExecutor() as pool:
@@ -193,7 +194,7 @@ def test_the_cap_on_values_is_reported(space, load_text, monkeypatch):
 def test_a_users_database_needs_the_flag(users_database):
     users_database.write("CREATE (:Theirs)")
     space = Store(users_database, users_database).space("default")
-    data = GraphData(triples=[("Ada", "knows", "Bob")])
+    data = GraphData(Triples([("Ada", "knows", "Bob")]))
     with pytest.raises(UserError, match="--allow-shared"):
         load(space, data)
     assert load(space, data, allow_shared=True).catalog.nodes == 2

@@ -8,6 +8,7 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.graph import GraphData
 from clew.graph_store.loading import load
 from clew.graph_store.store import Store
+from clew.graph_store.triples import Triples
 
 
 def test_a_new_space_is_empty_and_usable(store, space):
@@ -27,7 +28,7 @@ def test_refresh_is_one_query_and_sees_learning(space):
 
 def test_dropping_a_space_spares_the_others(store, space, load_text):
     other = store.space(space.name.upper())
-    load(other, GraphData(triples=[("Ada", "knows", "Cy")]), allow_shared=True)
+    load(other, GraphData(Triples([("Ada", "knows", "Cy")])), allow_shared=True)
     load_text("Ada|knows|Bob")
     marker, where = space.catalog.marker, {"space": space.name}
     assert space.names.similar(["cy"]) == space.names.exact(["cy"]) == []

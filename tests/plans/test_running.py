@@ -14,6 +14,7 @@ from clew.graph_store.loading import load
 from clew.graph_store.running import run
 from clew.graph_store.space import Space
 from clew.graph_store.store import Store
+from clew.graph_store.triples import Triples
 
 Named = Callable[..., Match]
 PRICE = Measure("value", property=Property("price", "number"))
@@ -169,7 +170,7 @@ def test_a_value_of_bare_triples_counts_once_for_each_subject(vineyards: Space) 
     years = {"Ash": "1999", "Elm": "1999", "Oak": "2002"}
     triples = [(tree, "planting_year", year) for tree, year in years.items()]
     space = store.space("plan_trees")
-    load(space, GraphData(triples=triples), allow_shared=True)
+    load(space, GraphData(Triples(triples)), allow_shared=True)
     try:
         steps = (Step("planting_year", "out", Match("PlantingYear")),)
         mean = Measure("avg", steps, Property("value", "number"))

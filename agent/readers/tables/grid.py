@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -37,7 +37,7 @@ class Grid:
     lines: Sequence[str] = ()
 
 
-def separator_of(path: Path, lines: Sequence[str]) -> str:
+def separator_of(path: Path, lines: Iterable[str]) -> str:
     """The one that gives most of the first lines one width. Triples win a tie."""
     sample = list(islice(filter(str.strip, lines), SAMPLE))
     if (hint := _HINT.fullmatch(sample[0].strip())) and hint[1] in SEPARATORS:
@@ -70,12 +70,11 @@ def split(line: str, separator: str) -> list[str]:
     return [field.strip() for field in fields]
 
 
-def csv_rows(path: Path, lines: Sequence[str], separator: str) -> Iterator[Row]:
+def csv_rows(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
     csv.field_size_limit(max(MAX_FIELD_LENGTH, csv.field_size_limit()))
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    number = 1
+    latest, number = "", 1
+    ended = ((latest := line) + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         try:
             cells = [cell.strip() for cell in next(reader)]
@@ -85,13 +84,13 @@ def csv_rows(path: Path, lines: Sequence[str], separator: str) -> Iterator[Row]:
             # Between tabs and bars, quotes are as often plain text.
             if separator in ",;" or reader.line_num > number or "limit" in str(error):
                 raise malformed(path, number, f"this is not well-formed CSV ({error})") from None
-            cells = [cell.strip() for cell in lines[number - 1].split(separator)]
-        if any(cells) and not (number == 1 and _HINT.fullmatch(lines[0].strip())):
+            cells = [cell.strip() for cell in latest.split(separator)]
+        if any(cells) and not (reader.line_num == 1 and _HINT.fullmatch(latest.strip())):
             yield Row(number, cells)
         number = reader.line_num + 1
 
 
-def triple_rows(path: Path, lines: Sequence[str], separator: str) -> Iterator[Row]:
+def triple_rows(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
     """Between tabs and bars, a row is one line whatever its quotes."""
     if separator in ",;":
         yield from csv_rows(path, lines, separator)

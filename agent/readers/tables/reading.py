@@ -1,7 +1,7 @@
 """Telling what each separated file or sheet holds, and reading them all together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from clew.agent.readers.building import Builder
-from clew.agent.readers.decoding import LINE_END, check_line_lengths, read_start, stem_of, suffix_of
+from clew.agent.readers.decoding import LINE_END, Lines, read_start, stem_of, suffix_of
 from clew.agent.readers.tables.bulk import is_bulk, read_bulk
 from clew.agent.readers.tables.grid import (
     SAMPLE,
@@ -26,10 +26,11 @@ from clew.agent.readers.tables.links import add_edge_list, is_edge_list
 from clew.agent.readers.tables.relating import Tables
 from clew.agent.readers.tables.wording import is_heading, noun_of
 from clew.agent.readers.tables.workbook import read_sheets
-from clew.agent.readers.triples import are_triples, has_header, read_triples
+from clew.agent.readers.triples import are_triples, has_header, headings_of, read_triples
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
-from clew.graph_store.graph import Export, FileReading, GraphData, Triple
+from clew.graph_store.graph import Export, FileReading, GraphData
+from clew.graph_store.triples import Triples
 
 _HEADER_FILE = re.compile(r"[-_. ]?headers?$", re.IGNORECASE)
 
@@ -43,30 +44,30 @@ class TableReader:
         self._header_files: dict[Path, Grid] = {}
         self._plain: list[Sheet] = []
         self._links: list[Sheet] = []
-        self._headed_triples: list[tuple[Grid, list[Triple]]] = []
+        self._headed_triples: list[tuple[Grid, Triples]] = []
         self._bulk_nodes = Export("")
 
     def in_order(self, paths: Sequence[Path]) -> list[Path]:
         """neo4j-admin's headers may be files of their own, which have to be read first."""
         return sorted(paths, key=lambda path: path not in self._headers)
 
-    def add_text(self, path: Path, lines: Sequence[str]) -> None:
-        check_line_lengths(lines, path)
-        if (header := self._header_for(path)) and not is_bulk(split(lines[0], header.separator)):
+    def add_text(self, path: Path, lines: Lines) -> None:
+        header = self._header_for(path)
+        if header and not is_bulk(split(next(iter(lines)), header.separator)):
             rows = [Row(0, header.rows[0].cells), *csv_rows(path, lines, header.separator)]
-            self._add_table(Grid(path, header.name, rows, header.separator, lines))
+            self._add_table(Grid(path, header.name, rows, header.separator, list(lines)))
             return
         separator = separator_of(path, lines)
-        sample = list(islice(triple_rows(path, lines, separator), SAMPLE))
-        if not sample:
+        rest = triple_rows(path, lines, separator)
+        if not (sample := list(islice(rest, SAMPLE))):
             raise UserError(f"{path} is empty.")
         bulk = is_bulk(sample[header_index(sample)].cells)
-        triples = not bulk and are_triples(sample, lambda: self._known)
-        rows = list((triple_rows if triples else csv_rows)(path, lines, separator))
-        grid = Grid(path, stem_of(path), rows, separator, lines)
-        if triples:
-            self._add_triples(grid)
-        elif bulk and path in self._headers and len(rows) == 1:
+        if not bulk and are_triples(sample, lambda: self._known):
+            self._add_triples(Grid(path, stem_of(path), sample, separator), rest)
+            return
+        rows = list(csv_rows(path, lines, separator))
+        grid = Grid(path, stem_of(path), rows, separator, list(lines))
+        if bulk and path in self._headers and len(rows) == 1:
             self._header_files[path] = replace(grid, name=_HEADER_FILE.sub("", grid.name))
             self._note(path, "header for the files of its name")
         else:
@@ -94,9 +95,10 @@ class TableReader:
         data = self._data
         for grid, triples in self._headed_triples:
             if self._plain:  # Its ends may be their rows' ids.
-                self._links.append(lay_out(grid, []))
+                rows = [Row(0, list(triple)) for triple in triples]
+                self._links.append(Sheet(grid.place, grid.name, headings_of(grid), rows, ""))
             else:
-                data.triples += triples
+                data.triples.extend(triples)
         builder = Builder(", ".join(dict.fromkeys(str(sheet.place) for sheet in self._plain)))
         tables = Tables(self._plain, builder, data)
         tables.build()
@@ -105,12 +107,12 @@ class TableReader:
         exports = (self._bulk_nodes, builder.finish(data.warnings))
         data.exports += (export for export in exports if export.nodes)
 
-    def _add_triples(self, grid: Grid) -> None:
-        triples = read_triples(grid, self._data.warnings)
+    def _add_triples(self, grid: Grid, rest: Iterable[Row] = ()) -> None:
+        triples = read_triples(grid, rest, self._data.warnings)
         if has_header(grid.rows):
             self._headed_triples.append((grid, triples))
         else:
-            self._data.triples += triples
+            self._data.triples.extend(triples)
         self._note(grid.place, "triples", grid.separator, len(triples))
 
     def _add_table(self, grid: Grid) -> None:
