@@ -29,7 +29,6 @@ class Actions:
 
     def __init__(self, question: Question, schema: Schema, kept: Sequence[int]) -> None:
         self.question, self.schema = question, schema
-        self.first_mention = len(kept)
         self.first_element = len(kept) + len(question.mentions)
         self.size = pointer(self.first_element + len(schema.elements))
         self.words = {pointer(item): index for item, index in enumerate(kept)}

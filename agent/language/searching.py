@@ -7,13 +7,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from clew.agent.language.actions import KEYWORD, Actions
 from clew.agent.language.drafts import Draft
 from clew.agent.language.grammar import MAX_ACTIONS
 from clew.agent.language.lexicon import MODEL_FOLDER, Floats
+from clew.agent.models.sessions import open_session
 
 Shape = tuple[str, ...]
 """A plan's actions by title: the plan without the question's own names and values."""
@@ -33,15 +33,8 @@ class _Live:
 
 
 @cache
-def session(name: str) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 2 if name == "encoder" else 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
-        MODEL_FOLDER / f"{name}.onnx", options, ["CPUExecutionProvider"]
-    )
+def session(name: str) -> Any:
+    return open_session(MODEL_FOLDER / f"{name}.onnx", 2 if name == "encoder" else 1)
 
 
 class Encoding:

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from clew.agent.language.schema import Schema
 from clew.cypher.plan import Clause, Direction, Match, Not, Plan, Step
-
-_BACK: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
+from clew.cypher.shape import OPPOSITE
 
 
 def widened(plan: Plan, schema: Schema, said: Collection[str]) -> Plan:
@@ -32,7 +31,7 @@ def widened(plan: Plan, schema: Schema, said: Collection[str]) -> Plan:
 
     def match(old: Match, options: list[set[int]]) -> Match:
         steps = [each for each in old.where if isinstance(each, Step)]
-        options += [reached(s.target.label, s.type, _BACK[s.direction]) for s in steps]
+        options += [reached(s.target.label, s.type, OPPOSITE[s.direction]) for s in steps]
         is_open = not (old.nodes or old.rank or old.label in said) and len(steps) == len(old.where)
         several = bool(options) and len(set.intersection(*options)) > 1
         where = tuple(clause(each, old.label) for each in old.where)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from clew.agent.language.mentions import Question
 from clew.agent.language.schema import Schema
 from clew.agent.language.searching import Shape
+from clew.cypher.shape import OPPOSITE
 
 MAX_CHAINS = 400
 
@@ -35,7 +36,7 @@ def _extended(
     schema: Schema, label: int, origin: str | None, match: Shape, hops: int
 ) -> Iterator[tuple[int, str | None, Shape]]:
     for hop in schema.hops[label]:
-        back = {"out": "in", "in": "out"}.get(hop.direction, hop.direction)
+        back = OPPOSITE[hop.direction]
         target = schema.elements[hop.target].name
         opening = (f":{target}", f"{back} {schema.elements[hop.pattern].title}", *match)
         yield hop.target, origin, (*opening, "end")

@@ -17,7 +17,7 @@ from clew.agent.memory.results import (
     Substitution,
     Understanding,
 )
-from clew.graph_store.ledger import ALL, Ledger, turn_cue
+from clew.graph_store.ledger import ALL, Ledger
 from clew.graph_store.space import Space
 from clew.graph_store.told import Told
 
@@ -83,9 +83,6 @@ class Memory:
 
     def get(self, id: str) -> Told | None:
         return next(iter(self._ledger.by_id([id])), None)
-
-    def told_in(self, turn: str) -> list[Told]:
-        return self._ledger.cued([turn_cue(turn)], ALL).facts
 
     def forget(self, ids: Iterable[str]) -> list[Told]:
         """Delete these facts, and return them. What they superseded stays in the past."""

@@ -10,8 +10,8 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from clew.agent.models.embedding import open_session
 from clew.agent.models.hub import model_file
+from clew.agent.models.sessions import open_session
 from clew.graph_store.errors import UserError
 from clew.graph_store.progress import Progress, silent
 from clew.graph_store.server.cache import cache_folder

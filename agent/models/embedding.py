@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.agent.models.hub import model_file
+from clew.agent.models.sessions import open_session
 
 Vectors = NDArray[np.float32]
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -60,18 +61,6 @@ class LocalEmbedder:
                 weights = model_file(LOCAL_MODEL, "onnx/model_quantized.onnx")
                 self._parts = tokenizer, open_session(str(weights))
             return self._parts
-
-
-def open_session(path: str, threads: int = 0) -> Any:
-    """An ONNX model, on threads that sleep when idle, so that Neo4j can share the cores."""
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 @cache

@@ -37,11 +37,6 @@ def decompose(
     return _Cutter(catalog, finely).all_of(plan)
 
 
-def is_complex(plan: Plan) -> bool:
-    """Whether it takes two or more sub-questions."""
-    return len(decompose(plan)) > 1
-
-
 def depth(plan: Plan) -> int:
     """The most hops between what it asks for and anything else in it."""
     depths = [0]

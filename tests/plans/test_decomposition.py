@@ -4,7 +4,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 
-from clew.agent.workflow.decomposition import SubQuestion, decompose, is_complex
+from clew.agent.workflow.decomposition import SubQuestion, decompose
 from clew.agent.workflow.scheduling import Hop, Solution, advance, solve
 from clew.cypher.plan import Match, Measure, Node, Not, Plan, Property, Rank, Step, Test
 from clew.graph_store.errors import ClewError
@@ -53,11 +53,9 @@ def test_a_look_up_is_one_question() -> None:
     wines = made_by(given("Winery", "A"))
     for plan in (Plan("list", wines), Plan("measure", wines, Measure("count"))):
         assert [question.plan for question in decompose(plan)] == [plan]
-        assert not is_complex(plan)
 
 
 def test_a_chain_is_one_question_a_hop() -> None:
-    assert is_complex(chain(given("Winery", "A")))
     assert outline(chain(given("Winery", "A"))) == [
         ("the wines that the winery “A” makes", ()),
         ("the tasters that scored #1", (1,)),

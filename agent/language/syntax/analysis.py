@@ -69,6 +69,3 @@ class Analysis:
     def subtree(self, token: Token) -> list[Token]:
         below = [each for child in self.children(token) for each in self.subtree(child)]
         return sorted([token, *below], key=lambda each: each.index)
-
-    def segment_of(self, token: Token) -> Segment:
-        return next(each for each in self.segments if each.start <= token.index < each.end)

@@ -14,6 +14,7 @@ from clew.agent.language.syntax.decoding import act_runs, forest, sentences
 from clew.agent.language.syntax.encoding import encode, windows
 from clew.agent.language.syntax.labels import ACTS, ENTITIES, RELATIONS, TAGS
 from clew.agent.language.syntax.lemmas import lemma
+from clew.agent.models.sessions import open_session
 
 MODEL = Path(__file__).parent / "model" / "tagger.onnx"
 INPUTS = ("pieces", "shapes", "firsts")
@@ -22,11 +23,7 @@ _loading = threading.Lock()
 
 @cache
 def _session() -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a message is too short to share out
-    return onnxruntime.InferenceSession(MODEL, options, providers=["CPUExecutionProvider"])
+    return open_session(MODEL, 1)  # a message is too short to share out
 
 
 @lru_cache(maxsize=1_024)
