@@ -46,7 +46,7 @@ def rank(finder: Finder, embedder: Embedder, asked: Asked, limit: int) -> list[R
     found = finder.nearest(asked.probe, max(limit, _SEARCHED), asked.phrases)
     if not found:
         return []
-    matched = matches(asked, found)
+    matched = matches(asked, found, finder.passages_held)
     texts = [match for match in matched if match.passage.kind != "chat"]
     ways = {match.passage.key: Ranked(match.passage.key, match.chance) for match in texts}
     for hop in _hops(finder, embedder, asked, texts):

@@ -11,8 +11,6 @@ from clew.graph_store.documents.finder import Candidate
 _WORDS = 0.8
 _NAMED = 0.4
 """Beside a weight of 1 for meaning."""
-_RARE_NAME = 8.0
-"""The summed rarity of its words from which a name is surely meant as one."""
 _SURE = 0.9
 _SPREAD = 0.15
 
@@ -24,21 +22,30 @@ class Match(NamedTuple):
     """How surely the question names what the passage is about."""
 
 
-def matches(asked: Asked, found: Sequence[Candidate]) -> list[Match]:
+def matches(asked: Asked, found: Sequence[Candidate], passages: int) -> list[Match]:
     """Best first. Each thing that the question names is a likely start, however it matches."""
     names = {name for each in found for name in each.about}
     whole = {n for n in names if not any(n != o and f" {n} " in f" {o} " for o in names)}
 
     def sureness(name: str) -> float:
-        return min(1.0, sum(asked.rarities.get(term, 0.0) for term in terms(name)) / _RARE_NAME)
+        """A name is surely meant as one if its words would meet by chance in no passage."""
+        rarity = sum(asked.rarities.get(term, 0.0) for term in terms(name))
+        return min(1.0, rarity / math.log(passages + 2))
 
     named = [
         max((each.about[name] * sureness(name) for name in whole & {*each.about}), default=0.0)
         for each in found
     ]
+
+    def covered(each: Candidate) -> float:
+        """The words of a name say nothing where they are not that name."""
+        absent = (name for name in whole if " " in name and name not in each.names)
+        own = {term for name in each.names for term in terms(name)}
+        return asked.covered(each, frozenset(term for n in absent for term in terms(n)) - own)
+
     chances = against_best(
         [
-            each.cosine + _WORDS * asked.covered(each) + _NAMED * name
+            each.cosine + _WORDS * covered(each) + _NAMED * name
             for each, name in zip(found, named, strict=True)
         ]
     )

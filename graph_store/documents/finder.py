@@ -92,6 +92,7 @@ class CodeLink(NamedTuple):
 class Finder:
     def __init__(self, space: Space) -> None:
         self._space = space
+        self.passages_held = space.passages
         self._prefix = key_prefix(space.name)
         self._indexes = {
             "terms_index": terms_index(space.name),
