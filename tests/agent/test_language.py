@@ -67,8 +67,7 @@ def test_namesakes_are_alternative_readings(potteries):
         ("Emberworks",),
         ("Slipway Ceramics",),
     }
-    assert len(result.answers) == 1 and result.confidence < 0.7
-    assert any("could also mean" in warning for warning in result.warnings)
+    assert (result.status, result.answers, len(result.options)) == ("clarify", (), 2)
 
 
 def literals(text):

@@ -18,6 +18,7 @@ MEANINGS = (
 """Who made each vase, and who painted it."""
 PLAIN = "Who made Dawn Heron?"
 NAMESAKES = "Which studio does Corin Hale work at?"
+LEADING = ("chosen", "agrees", "offered")
 UNRELATED = (
     "Which town is Emberworks located in?",
     "Which vases did Mirela Voss make?",
@@ -111,15 +112,16 @@ def test_wrong_blames_the_reading_and_not_its_facts(user):
 def test_a_reading_called_wrong_does_not_return_when_the_next_is_too(user):
     seen = []
     for _ in range(3):
-        result = user.ask(NAMESAKES)
-        assert names(result) not in seen
-        seen.append(names(result))
+        result = user.ask(VAGUE.format("Dawn Heron"))
+        leading = {each.text for each in result.interpretations if each.fate in LEADING}
+        assert leading.isdisjoint(seen)
+        seen += leading
         user.feedback(result.turn, right=False)
 
 
 def test_a_reading_is_chosen_by_its_number(user):
     first = user.ask(NAMESAKES)
-    other = next(each for each in first.interpretations if each.fate == "outscored")
+    other = [each for each in first.interpretations if each.fate == "offered"][-1]
     user.feedback(first.turn, reading=other.number)
     assert user.answers(NAMESAKES) == set(other.answers) != names(first)
 

@@ -137,7 +137,7 @@ def test_one_users_facts_never_reach_another(shared_space, users, steps):
         others = [fact for each in talks if each is not talk for fact in each.memory.facts()]
         assert [fact for fact in others if talk.memory.get(fact.id)] == []
         assert talk.memory.forget(fact.id for fact in others) == []
-        assert talk.memory.forget_turns(turns) == []
+        assert talk.memory.forget_turns([turn for fact in others for turn in fact.turns]) == []
     for talk in talks:
         assert talk.ask("where does Ana live?") == ([homes[talk]] if homes.get(talk) else [])
 
