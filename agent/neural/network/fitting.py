@@ -10,6 +10,7 @@ from clew.agent.neural.arrays import NOTHING, Engine, Hops, Sample
 from clew.agent.neural.network.batching import Batched, batched
 from clew.agent.neural.network.model import Network, Output
 from clew.agent.neural.network.sequence import FAR_BELOW
+from clew.agent.neural.network.threads import one_thread
 
 BATCH = 32
 RATE = 6e-3
@@ -20,6 +21,7 @@ def device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+@one_thread()
 def fit(
     samples: Sequence[Sample],
     hops: Hops,

@@ -23,6 +23,7 @@ from clew.agent.neural.network.sequence import (
     hash_table,
 )
 from clew.agent.neural.network.structural import StructuralEngine
+from clew.agent.neural.network.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Network(nn.Module):
         dense, real = to_dense_batch(nodes, graph.batch)
         return dense, real
 
+    @one_thread()
     @torch.no_grad()
     def judge(self, sample: Sample) -> Verdict:
         output: Output = self(batched([sample], self.text.device))
