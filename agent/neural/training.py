@@ -20,7 +20,6 @@ from clew.graph_store.progress import Progress
 from clew.graph_store.surroundings import Surroundings
 from clew.graph_store.trained import save_model
 
-DEFAULT_ENGINES: tuple[Engine, ...] = ENGINES
 WEIGHTS = (0.5, 1.0, 2.0)
 _LEAST_HELD_OUT, _MOST_HELD_OUT = 20, 200
 _SEEN, _LEAST_EPOCHS, _MOST_EPOCHS = 25_000, 10, 50
@@ -49,7 +48,7 @@ def train(
     view: View, engines: Collection[str] | None, epochs: int | None, seed: int, progress: Progress
 ) -> TrainedModel:
     began = time.perf_counter()
-    chosen = _engines(DEFAULT_ENGINES if engines is None else engines)
+    chosen = _engines(engines or ())
     if (epochs is not None and not 0 < epochs <= 10_000) or not 0 <= seed < 2**32:
         raise UserError("Epochs are from 1 to 10,000, and a seed is from 0 to 4,294,967,295.")
     if not is_installed():
