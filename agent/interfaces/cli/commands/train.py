@@ -20,7 +20,9 @@ def train(
     engines: Annotated[
         str | None,
         typer.Option(
-            "--engines", metavar="NAME,...", help="Of semantic, structural and focus; or none."
+            "--engines",
+            metavar="NAME,...",
+            help="Of semantic, structural and focus; none by default.",
         ),
     ] = None,
     epochs: Annotated[
