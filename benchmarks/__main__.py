@@ -16,6 +16,7 @@ from benchmarks import (
     communities,
     conversation,
     curve,
+    faults,
     models,
     neural,
     peers,
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "scale": scale.run,
     "models": models.run,
     "peers": peers.run,
+    "faults": faults.run,
 }
 
 

@@ -20,6 +20,7 @@ class SpaceInfo:
     nodes: int
     relationships: int
     communities: int
+    passages: int = 0
 
 
 class Store:

@@ -32,7 +32,8 @@ def heed(state: State, runtime: Runtime[Context]) -> Update:
     elif message.purpose == "forget":
         text = _forget(message, state, view).text
     else:
-        text = _judge(message, state.window[0], view)
+        with view.space.locked_for(view.user):
+            text = _judge(message, state.window[0], view)
     reply = Reply(blank_result(state, runtime.context)).but(
         status="noted", text=text, confidence=1.0
     )

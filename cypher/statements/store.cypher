@@ -27,7 +27,7 @@ ON CREATE SET s.space = $space, s.graph = 0, s.learning = 0, s.source = 'empty',
 // name: spaces
 MATCH (s:ClewSpace)
 RETURN s.name AS name, s.source AS source, s.nodes AS nodes, s.relationships AS relationships,
-  s.communities AS communities
+  s.communities + coalesce(s.themes, 0) AS communities, coalesce(s.passages, 0) AS passages
 ORDER BY name
 
 // name: lock

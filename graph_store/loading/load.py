@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 
 from clew.cypher import labels
@@ -67,7 +68,9 @@ def load(
         # Python surveys the graph while the server is busy storing it.
         stop = threading.Event()
         with ThreadPoolExecutor(1) as pool:
-            surveying = pool.submit(_survey, space, graph, marker, community_size, stop)
+            surveying = pool.submit(
+                copy_context().run, _survey, space, graph, marker, community_size, stop
+            )
             try:
                 nodes, relationships = stored.become(graph)
                 progress("names and communities", 0, 1)

@@ -52,7 +52,7 @@ def test_every_public_name_and_method_is_listed_as_it_is():
             parameters = list(inspect.signature(method).parameters.values())[1:]
             bare = [each.replace(annotation=each.empty) for each in parameters]
             actual[name] = str(inspect.Signature(bare))
-    listed = re.findall(r"^\| `(?!as_)(\w+)(\(.*?\))` \|", PYTHON, re.MULTILINE)
+    listed = re.findall(r"^\| `(\w+)(\(.*?\))` \|", PYTHON, re.MULTILINE)
     assert dict(listed) == actual
 
 

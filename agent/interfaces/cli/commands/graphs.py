@@ -203,10 +203,11 @@ def spaces(
                 each.source,
                 count(each.nodes),
                 count(each.relationships),
+                count(each.passages),
             )
             for each in found
         )
-        terminal.show(table(["Space", "Graph", "Nodes", "Relationships"], rows))
+        terminal.show(table(["Space", "Graph", "Nodes", "Relationships", "Passages"], rows))
     else:
         terminal.show("There are no spaces yet. `clew load`, `attach` and `demo` each make one.")
 

@@ -68,6 +68,8 @@ def communities(
     found = agent.communities(level=level, limit=limit + 1)
     if found:
         show_communities(found[:limit])
+    elif level is None and agent.stats().passages:
+        terminal.show('This space holds only documents. Ask "What are the main themes?"')
     else:
         terminal.show(NO_GRAPH if level is None else f"There is no community at level {level}.")
     if len(found) > limit:
