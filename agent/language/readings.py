@@ -1,11 +1,13 @@
 """Readings: parses with their nodes chosen, scored by how much of the question they explain."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from itertools import islice, product
 from typing import Any, TypeVar, cast
 
+from clew.agent.language.direction import runs_backwards
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.parser import NONE, Parse, Parser
 from clew.agent.language.searching import Shape
@@ -24,6 +26,7 @@ _PORTRAIT = 0.6
 """Telling all about a node explains no word but its name, and pays this for each other."""
 _OTHER = 1.5
 """A question seldom says whether the named node counts, so leaving it out is never far behind."""
+_BACKWARDS = 3.0
 _REFUSAL = 0.2
 _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
@@ -49,6 +52,11 @@ class Reading:
     @property
     def identity(self) -> object:
         return self.plan or self.shape == NONE, self.phrase
+
+    @property
+    def outline(self) -> object:
+        """The same for readings that differ only in a namesake or in a relationship's direction."""
+        return self.phrase, [re.sub("^(out|in) ", "", title) for title in self.shape]
 
     @property
     def too_far(self) -> bool:
@@ -83,6 +91,7 @@ def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterato
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
     left_out, unexplained = _unexplained(question, parse, doubts)
+    cost += _BACKWARDS * runs_backwards(parse.plan, question, parse.used)
     if is_portrait(parse.plan):
         [name] = parse.used
         around = question.words[: name.start] + question.words[name.end :]

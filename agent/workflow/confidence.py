@@ -15,14 +15,14 @@ _MOST = 0.99
 
 
 def confidence(candidates: Sequence[Candidate], standing: Standing) -> float:
-    """The wording's share is calibrated. That between namesakes is a true toss-up, and is not."""
+    """The wording's share is calibrated. That between namesakes, or between the two directions of
+    a relationship, is a true toss-up, and is not."""
     winner = candidates[standing.leaders[0]].reading
-    namesakes = sum(
+    twins = sum(
         standing.probabilities[index]
         for index, each in enumerate(candidates)
-        if (each.reading.phrase, each.reading.shape) == (winner.phrase, winner.shape)
-        and index not in standing.leaders
+        if each.reading.outline == winner.outline and index not in standing.leaders
     )
-    share = min(max(standing.share + namesakes, 1e-3), 0.999)
+    share = min(max(standing.share + twins, 1e-3), 0.999)
     odds = SLOPE * math.log(share / (1 - share)) + OFFSET
-    return min(1 / (1 + math.exp(-odds)), _MOST) * standing.share / (standing.share + namesakes)
+    return min(1 / (1 + math.exp(-odds)), _MOST) * standing.share / (standing.share + twins)

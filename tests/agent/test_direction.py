@@ -1,0 +1,41 @@
+"""Relationships between nodes of one label are followed the way that the words say."""
+
+import pytest
+
+from support.potteries import agent_on, export, names
+
+PEOPLE = ["Ada Quill", "Ben Roth", "Cy Vale", "Dee Marsh", "Eli Stone", "Fay Wren", "Gus Pike"]
+PEOPLE += ["Hal Finch", "Ivy Lark", "Jon Reed", "Kit Moss", "Lu Fern", "Max Holt"]
+STRIDES = {"REPORTS_TO": 1, "FOLLOWS": 2, "PARENT_OF": 3, "INFLUENCED_BY": 4, "STUDIED_UNDER": 5}
+
+
+@pytest.fixture(scope="module")
+def circle(neo4j_server, tmp_path_factory):
+    edges = [
+        (name, type, PEOPLE[(at + stride) % len(PEOPLE)])
+        for type, stride in STRIDES.items()
+        for at, name in enumerate(PEOPLE)
+    ]
+    nodes = dict.fromkeys(PEOPLE, ("Person", {}))
+    with agent_on(neo4j_server) as agent:
+        path = export(tmp_path_factory.mktemp("circle") / "graph.jsonl", nodes, edges)
+        agent.load(path, allow_shared=True)
+        yield agent
+
+
+@pytest.mark.parametrize(
+    ("type", "onwards", "backwards"),
+    [
+        ("REPORTS_TO", "Who does {} report to?", "Who reports to {}?"),
+        ("FOLLOWS", "Who is followed by {}?", "Who are {}'s followers?"),
+        ("PARENT_OF", "Who are {}'s children?", "Who is the parent of {}?"),
+        ("INFLUENCED_BY", "Who influenced {}?", "Who did {} influence?"),
+        ("INFLUENCED_BY", "By whom was {} influenced?", "Who was influenced by {}?"),
+        ("STUDIED_UNDER", "Who did {} study under?", "Who studied under {}?"),
+        ("STUDIED_UNDER", "Who taught {}?", "Who were {}'s students?"),
+    ],
+)
+def test_word_order_gives_the_direction(circle, type, onwards, backwards):
+    for question, sign in ((onwards, 1), (backwards, -1)):
+        result = circle.ask(question.format(PEOPLE[0]), learn=False)
+        assert names(result) == {PEOPLE[sign * STRIDES[type]]}
