@@ -82,26 +82,29 @@ def _hops(
     onward = finder.onward(asked.probe, probes, keys, asked.phrases)
     for start, held, left in zip(starts, helds, lefts, strict=True):
         near = onward.get(start.passage.key, [])
-        bonds = [_bond(each) for each in near]
+        bonds = [_bond(each, finder.passages_held) for each in near]
         chances = against_best(
             [
                 _MEANING * each.passage.cosine + asked.covered(each.passage, held) + _LINK * bond
                 for each, (bond, _) in zip(near, bonds, strict=True)
-            ]
+            ],
+            at_least=_LINK,  # Where nothing is as good as a plain link, the best leads nowhere too.
         )
         for each, chance, (bond, name) in zip(near, chances, bonds, strict=True):
             via = Via(start.passage.key, name) if bond else None
             yield Ranked(each.passage.key, _ONWARD * start.chance * chance, via, f"{name}: {left}")
 
 
-def _bond(neighbour: Neighbour) -> tuple[float, str]:
+def _bond(neighbour: Neighbour, passages: int) -> tuple[float, str]:
     """How strongly it is tied to the start, and by which entity."""
-    links = ((_strength(link), link.name) for link in neighbour.links)
+    links = ((_strength(link, passages), link.name) for link in neighbour.links)
     strength, name = max(links, key=lambda link: (link[0], len(link[1])), default=(0.0, ""))
     return max(strength, _ADJACENT * neighbour.adjacent), name
 
 
-def _strength(link: Link) -> float:
-    """The more passages merely mention an entity, the less it says that two of them do."""
+def _strength(link: Link, passages: int) -> float:
+    """The more passages name an entity, the less it says that two of them do."""
     weight = link.from_weight * link.to_weight
-    return weight if link.to_about else weight * _MENTION / math.sqrt(link.degree - 1)
+    if link.to_about:
+        return weight * (1 - math.log(max(1, link.degree - 1)) / math.log(passages + 1))
+    return weight * _MENTION / math.sqrt(link.degree - 1)

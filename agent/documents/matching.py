@@ -51,14 +51,14 @@ def matches(asked: Asked, found: Sequence[Candidate], passages: int) -> list[Mat
     )
     return sorted(
         (
-            Match(each, max(chance, _SURE * name**4), name)
+            Match(each, max(chance, _SURE * name**2), name)
             for each, chance, name in zip(found, chances, named, strict=True)
         ),
         key=lambda match: -match.chance,
     )
 
 
-def against_best(scores: Sequence[float]) -> list[float]:
+def against_best(scores: Sequence[float], at_least: float = -math.inf) -> list[float]:
     """The best gets 1, and the others less the further they fall behind."""
-    top = max(scores, default=0.0)
+    top = max([at_least, *scores])
     return [math.exp((score - top) / _SPREAD) for score in scores]
