@@ -10,6 +10,7 @@ STATEMENTS = ("tell", "wish", "hypothetical", "hearsay", "plan")
 STOPS = (".", "!", "?", "...")
 _SURE = 0.8
 """Forgetting and verdicts change the store, so a doubtful one is not acted on."""
+_UNFINISHED = ("is", "was", "are", "were", "by")
 _LEAD_INS = frozenset(
     ("actually", "oh", "ok", "okay", "please", "and", "now", "just", "no", "wait")
 )
@@ -23,7 +24,8 @@ def segments_of(analysis: Analysis, names: Sequence[Span]) -> list[Segment]:
     for segment in analysis.segments:
         act, own = segment.act, range(segment.start, segment.end)
         plain = [tokens[index].text for index in own if not is_name[index]]
-        if act in STATEMENTS and plain[-1:] == ["?"]:
+        trails_off = len(plain) < len(own) and tokens[own[-1]].text in _UNFINISHED
+        if act in STATEMENTS and (plain[-1:] == ["?"] or trails_off):
             act = "ask"
         elif act in ("forget", "right", "wrong") and segment.probability < _SURE:
             act = "ask" if act == "forget" and not order else "filler"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from itertools import islice, product
 from typing import Any, TypeVar, cast
 
-from clew.agent.language.direction import runs_backwards
+from clew.agent.language.direction import direction_cost
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.parser import NONE, Parse, Parser
 from clew.agent.language.searching import Shape
@@ -26,7 +26,6 @@ _PORTRAIT = 0.6
 """Telling all about a node explains no word but its name, and pays this for each other."""
 _OTHER = 1.5
 """A question seldom says whether the named node counts, so leaving it out is never far behind."""
-_BACKWARDS = 3.0
 _REFUSAL = 0.2
 _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
@@ -91,7 +90,7 @@ def _variants(parser: Parser, parse: Parse, doubts: dict[int, float]) -> Iterato
         yield Reading(None, phrase_of(question, sure), parse.shape, (), -cost)
         return
     left_out, unexplained = _unexplained(question, parse, doubts)
-    cost += _BACKWARDS * runs_backwards(parse.plan, question, parse.used)
+    cost += direction_cost(parse.plan, question, parse.used)
     if is_portrait(parse.plan):
         [name] = parse.used
         around = question.words[: name.start] + question.words[name.end :]

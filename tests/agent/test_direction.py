@@ -39,3 +39,8 @@ def test_word_order_gives_the_direction(circle, type, onwards, backwards):
     for question, sign in ((onwards, 1), (backwards, -1)):
         result = circle.ask(question.format(PEOPLE[0]), learn=False)
         assert names(result) == {PEOPLE[sign * STRIDES[type]]}
+
+
+def test_roles_are_followed_from_the_name_outwards(circle):
+    result = circle.ask(f"Who is the father of {PEOPLE[0]}'s mother?", learn=False)
+    assert names(result) == {PEOPLE[-2 * STRIDES["PARENT_OF"]]}

@@ -19,7 +19,7 @@ from clew.cypher.plan import Match, Node
 
 MOST_OPTIONS = 5
 _LONGEST_MARK = 60
-RIVALS = 2.0
+RIVALS = 1.5
 """A reading is offered if the leader is at most this many times as likely."""
 
 
