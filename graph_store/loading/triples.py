@@ -56,11 +56,11 @@ def add_triples(
     rows, texts = triples.table[is_bare], triples.texts
     for number, positions in grouped(rows[:, 1]):
         rows[positions, 1] = graph.bare.numbered([texts[number]])
-        for end in (0, 2):
-            kind = kind_of[Slot(texts[number], end == 0)]
-            distinct, places = np.unique(rows[positions, end], return_inverse=True)
+        for column in (0, 2):
+            kind = kind_of[Slot(texts[number], column == 0)]
+            distinct, places = np.unique(rows[positions, column], return_inverse=True)
             keys = (placer.key(texts[name], kind) for name in distinct.tolist())
-            rows[positions, end] = graph.bare.numbered(keys)[places]
+            rows[positions, column] = graph.bare.numbered(keys)[places]
     graph.bare.add_rows(rows)
     edges = {}
     for (subject, type, object), entries in properties.items():

@@ -75,7 +75,7 @@ def _ties(clusters: list[Cluster], nodes: int, pairs: Pairs) -> tuple[dict[int, 
 
     Also gives each node's leaf.
     """
-    ties, holders = {}, np.zeros(nodes, np.int32)
+    ties, holders = dict[int, _Ties](), np.zeros(nodes, np.int32)
     is_leaf = np.array([not cluster.children for cluster in clusters], np.bool_)
     for _, ids in grouped(np.array([cluster.level for cluster in clusters], np.int32)):
         is_wanted = np.zeros(len(clusters), np.bool_)
