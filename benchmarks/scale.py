@@ -17,6 +17,8 @@ from clew.agent import Agent
 from clew.graph_store.server import ManagedServer
 
 SIZES, QUICK_SIZES = (10**5, 10**6, 10**7), (10**4, 10**5)
+COMPARED = 10**6
+"""The most relationships that are also loaded by plain `UNWIND`."""
 WARM_UP, TIMED, BATCH = 60, 60, 10_000
 WALK = "bought", "made_by", "located_in"
 QUESTION = "Where are the makers of the products that {} bought located?"
@@ -40,7 +42,7 @@ PLAIN = (
 class Measured:
     size: int
     load: Metered
-    plain_seconds: float
+    plain_seconds: float | None
     ms: float
     bare_ms: float
     exact: float
@@ -80,8 +82,7 @@ def _measure(size: int, seed: int) -> Measured:
         load = metered_clew(home, "default", "load", str(path))
         log(f"{load.seconds:.0f} s, {load.megabytes:.0f} MB")
         asked = _ask(graph, home, server, seed)
-    with running_server() as (_, server):
-        measured = Measured(size, load, _plain_load(graph, server), *asked)
+    measured = Measured(size, load, _plain_load(graph) if size <= COMPARED else None, *asked)
     log(" | ".join(_row(measured)))
     return measured
 
@@ -117,10 +118,10 @@ def _hubs(graph: PowerLaw, agent: Agent) -> None:
     table(("question", "time", "result"), rows)
 
 
-def _plain_load(graph: PowerLaw, server: ManagedServer) -> float:
+def _plain_load(graph: PowerLaw) -> float:
     """Nodes and relationships alone, already parsed: no name index, catalog or communities."""
     constraint, nodes, edges = PLAIN
-    with _driver(server) as driver:
+    with running_server() as (_, server), _driver(server) as driver:
         began = time.perf_counter()
         driver.execute_query(constraint)
         for names in graph.names.values():
@@ -139,7 +140,7 @@ def _row(each: Measured) -> tuple[str, ...]:
         f"{each.size:,}",
         amount(each.load.seconds, "s"),
         amount(each.load.megabytes, "MB"),
-        amount(each.plain_seconds / each.load.seconds, digits=2),
+        amount(each.plain_seconds and each.plain_seconds / each.load.seconds, digits=2),
         amount(each.ms, "ms"),
         f"{each.ms / each.bare_ms:.0f} times {each.bare_ms:.1f} ms",
         percent(each.exact),

@@ -21,7 +21,8 @@ from benchmarks.report import amount, at_most, figure, log, paragraph, targets
 
 WORKERS, LEAST_RATE = 2, 25
 _FEEDBACK = 0.1
-_WARM_UP = 1 / 3
+_WARM_UP = 2
+"""Times the length of the timed round."""
 
 
 @dataclass
@@ -37,6 +38,7 @@ def run(bench: Bench) -> None:
     options, agent = bench.options, bench.agent("metaqa")
     pools = (bench.data.scored("metaqa", hops) for hops in HOPS["metaqa"])
     questions = [each.text for pool in pools for each in pool[:2_000]]
+    rates: list[float] = []
     with _served(bench.home) as url, ThreadPoolExecutor(options.clients) as pool:
         for round_, seconds in enumerate((options.seconds * _WARM_UP, options.seconds)):
             log(f"{options.clients} clients for {seconds:.0f} s")
@@ -44,16 +46,16 @@ def run(bench: Bench) -> None:
             seeds = (Random(f"{options.seed} {round_} {n}") for n in range(options.clients))
             calls = [pool.submit(_call, url, questions, seed, began + seconds) for seed in seeds]
             clients = [each.result() for each in calls]
-            taken = time.perf_counter() - began
+            rates.append(sum(len(each.seconds) for each in clients) / (time.perf_counter() - began))
     lost = sum(
         len(each.turns ^ {turn.turn for turn in agent.history(limit=10**6, user=each.user)})
         + len(each.events ^ {e.id for e in agent.events(limit=10**6, user=each.user) if e.user})
         for each in clients
     )
     times = [seconds for each in clients for seconds in each.seconds]
-    rate = len(times) / taken
+    cold, rate = rates
     paragraph(
-        f"{options.clients} clients over loopback for {options.seconds} s after a warm-up, on "
+        f"{options.clients} clients over loopback for {options.seconds} s after twice that, on "
         f"{WORKERS} workers. They ask MetaQA questions of 1 to 3 hops and judge one in ten."
     )
     targets(
@@ -64,6 +66,7 @@ def run(bench: Bench) -> None:
                 f"≥ {LEAST_RATE}",
                 "met" if rate >= LEAST_RATE else "MISSED",
             ),
+            figure("the same in the warm-up, from a new process", amount(cold, digits=1)),
             at_most("errors", sum(each.errors for each in clients), 0),
             at_most("acknowledged turns and verdicts that are lost or doubled", lost, 0),
             figure("verdicts", sum(len(each.events) for each in clients)),

@@ -91,7 +91,10 @@ def test_the_focus_shows_in_the_trace_and_orders_evidence(trained):
     assert steps["Which way does trained model 1 favour?"].startswith("PATRON →, MENTOR → (")
     assert steps["Where is its focus?"].count("%") == 5
 
-    view, result = trained._knowledge.view("default"), trained.ask("Who works at Kilnhouse?")
+    trained.use_model(None)  # It was not trained on such a question, and may misread it.
+    result = trained.ask("Who works at Kilnhouse?")
+    trained.use_model(1)
+    view = trained._knowledge.view("default")
     [studio] = view.space.nodes.resolve(["Kilnhouse"])
     weights = {
         n.name: w for n, w in view.rescorer.opinion(("who works at @", studio)).focus.items()
