@@ -1,8 +1,15 @@
-"""Keeping Python's cycle collector out of bulk work."""
+"""Keeping Python's cycle collector from rescanning what is not garbage."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def spare_the_collector() -> None:
+    """For a process of Clew's own, most of whose objects come from imports and live to its end."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property
 from itertools import islice, product
 from typing import Any, TypeVar, cast
 
@@ -52,7 +53,7 @@ class Reading:
     def identity(self) -> object:
         return self.plan or self.shape == NONE, self.phrase
 
-    @property
+    @cached_property
     def outline(self) -> object:
         """The same for readings that differ only in a namesake or in a relationship's direction."""
         return self.phrase, [re.sub("^(out|in) ", "", title) for title in self.shape]

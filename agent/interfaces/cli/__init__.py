@@ -13,6 +13,7 @@ import typer
 from clew.agent.interfaces.cli import startup, terminal
 from clew.agent.interfaces.cli.app import build
 from clew.agent.interfaces.cli.session import exit_status
+from clew.graph_store.collector import spare_the_collector
 from clew.graph_store.errors import ClewError, is_disk_full, no_room
 
 INTERRUPTED = 130
@@ -21,7 +22,7 @@ INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit status."""
     if arguments is None:
-        startup.spare_the_collector()
+        spare_the_collector()
         startup.trim_imports()
     terminal.prepare()
     try:

@@ -1,19 +1,11 @@
 """What a process does to answer its one command sooner. A library would leave all this alone."""
 
-import atexit
-import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec, module_from_spec
 
 _LARGE_PACKAGES = ("langsmith.types", "langgraph_sdk", "snowballstemmer")
 """Each imports all of its modules, when only one of them is wanted."""
-
-
-def spare_the_collector() -> None:
-    """Most of a command's objects come from imports and live to its end: scanning them is waste."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
 
 
 def trim_imports() -> None:

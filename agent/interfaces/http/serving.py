@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from ipaddress import ip_address
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
+from clew.agent.interfaces.http.app import create_app
 from clew.agent.interfaces.http.tokens import Tokens
 from clew.agent.settings import Settings, variable
+from clew.graph_store.collector import spare_the_collector
 from clew.graph_store.errors import UserError
 
 
@@ -41,11 +44,17 @@ def listen(settings: Settings, host: str, port: int) -> Iterator[tuple[socket.so
         )
 
 
+def worker() -> FastAPI:
+    """The service, in a process that it has to itself."""
+    spare_the_collector()
+    return create_app()
+
+
 def run(settings: Settings, listening: socket.socket, workers: int) -> None:
     """Until it is stopped. Each worker reads its settings anew, so flags go in the environment."""
     os.environ.update({variable("space"): settings.space, variable("user"): settings.user})
     config = uvicorn.Config(
-        "clew.agent.interfaces.http.app:create_app",
+        f"{__name__}:{worker.__name__}",
         factory=True,
         workers=workers,
         log_level="warning",
