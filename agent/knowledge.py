@@ -6,7 +6,7 @@ import json
 import threading
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from clew.agent.documents.library import Library
 from clew.agent.language.focus import Focus
@@ -70,7 +70,7 @@ class View:
 
     def own_policy(self) -> Policy:
         """A copy that may be changed."""
-        return Policy(_visible(self.snapshot, self.user))
+        return Policy(self.snapshot.lessons_for(self.user))
 
     @cached_property
     def without(self) -> Without:
@@ -95,6 +95,15 @@ class View:
         return self._outcomes[plan]
 
 
+class _Derived(NamedTuple):
+    """What is made of the space's lessons and one user's, with the lessons it was made of."""
+
+    shared: object
+    own: object
+    policy: Policy
+    refuted: tuple[tuple[str, str, str], ...]
+
+
 class Knowledge:
     """Thread-safe."""
 
@@ -103,8 +112,7 @@ class Knowledge:
         self.chat, self.embedder = chat, embedder_for(settings)
         self._lock, self._model = threading.Lock(), ActiveModel(space)
         self._focus: tuple[int, Focus | None] = 0, None
-        self._lessons: object = None
-        self._users: dict[str, tuple[Policy, tuple[tuple[str, str, str], ...]]] = {}
+        self._users: dict[str, _Derived] = {}
 
     def view(self, user: str) -> View:
         revisions = self.space.refresh()
@@ -112,20 +120,22 @@ class Knowledge:
         with self._lock:
             if self._focus[0] != revisions.graph:
                 self._focus = revisions.graph, Focus(catalog) if catalog.labels else None
-            if self._lessons is not snapshot.lessons or len(self._users) > _USERS_CACHED:
-                self._lessons, self._users = snapshot.lessons, {}
-            if user not in self._users:
-                beliefs = _visible(snapshot, user)
-                self._users[user] = Policy(beliefs), _refuted(beliefs)
-            focus, own = self._focus[1], self._users[user]
-        models = self.embedder, self.chat
+            focus, derived = self._focus[1], self._derived(snapshot, user)
+        own, models = (derived.policy, derived.refuted), (self.embedder, self.chat)
         view = View(self.settings, self.space, self.learning, user, snapshot, focus, *own, *models)
         view.rescorer, view.notice = self._model.for_turn(view)
         return view
 
-
-def _visible(snapshot: Snapshot, user: str) -> list[Belief]:
-    return [belief for belief in snapshot.beliefs.values() if belief.user in (user, EVERYONE)]
+    def _derived(self, snapshot: Snapshot, user: str) -> _Derived:
+        shared, own = snapshot.lessons.get(EVERYONE), snapshot.lessons.get(user)
+        derived = self._users.pop(user, None)
+        if derived is None or derived.shared is not shared or derived.own is not own:
+            beliefs = snapshot.lessons_for(user)
+            derived = _Derived(shared, own, Policy(beliefs), _refuted(beliefs))
+        if len(self._users) >= _USERS_CACHED:
+            del self._users[next(iter(self._users))]  # the one who asked longest ago
+        self._users[user] = derived
+        return derived
 
 
 def _refuted(beliefs: list[Belief]) -> tuple[tuple[str, str, str], ...]:

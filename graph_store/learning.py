@@ -43,14 +43,26 @@ class Snapshot:
     graph: int = -1
     beliefs: dict[Key, Belief] = field(default_factory=dict)
     terms: tuple[tuple[str, str], ...] = ()
-    lessons: object = field(default_factory=object)
-    """Is replaced whenever a weight changes, so that what is derived from weights can be kept."""
+    lessons: dict[str, dict[Key, Belief]] = field(default_factory=dict)
+    """By user, the beliefs that have a weight. A user's are replaced only when one of those weights
+    changes, so that what is derived from them can be kept. Their wins may be out of date."""
+
+    def lessons_for(self, user: str) -> list[Belief]:
+        """The whole space's, then the user's own."""
+        owners = dict.fromkeys((EVERYONE, user))
+        return [belief for owner in owners for belief in self.lessons.get(owner, {}).values()]
 
     def with_beliefs(self, revision: int, changed: Sequence[Belief]) -> "Snapshot":
         held = self.beliefs
         kept = {b.key: b for b in changed if b.kind != "fact" or b.weight or b.key in held}
-        same = all(b.weight == (held[key].weight if key in held else 0) for key, b in kept.items())
-        lessons = self.lessons if same else object()
+        moved: dict[str, dict[Key, Belief]] = {}
+        for key, belief in kept.items():
+            if belief.weight != (held[key].weight if key in held else 0):
+                moved.setdefault(belief.user, {})[key] = belief
+        lessons = self.lessons | {
+            user: {key: b for key, b in (self.lessons.get(user, {}) | new).items() if b.weight}
+            for user, new in moved.items()
+        }
         return replace(self, revision=revision, beliefs=held | kept, lessons=lessons)
 
 

@@ -16,7 +16,6 @@ from clew.agent.neural.rescoring import Opinion, Rescorer, Topic
 from clew.agent.neural.text import digest
 from clew.agent.neural.walks import Atlas
 from clew.agent.workflow.beam import FOUND_NOTHING
-from clew.graph_store.beliefs import EVERYONE
 from clew.graph_store.errors import UserError
 from clew.graph_store.progress import Progress
 from clew.graph_store.surroundings import Surroundings
@@ -48,8 +47,8 @@ def grades(
 ) -> list[Grade]:
     """What teaching stored for the cases' own wordings is set aside, or they would be no test."""
     phrases = {case.phrase for case in cases}
-    visible = (b for b in view.snapshot.beliefs.values() if b.user in (view.user, EVERYONE))
-    view = replace(view, policy=Policy(b for b in visible if b.subject not in phrases))
+    lessons = view.snapshot.lessons_for(view.user)
+    view = replace(view, policy=Policy(b for b in lessons if b.subject not in phrases))
     marks: list[list[tuple[bool, float]]] = [[] for _ in layers]
     for done, case in enumerate(cases):
         progress("Validating", done, len(cases))

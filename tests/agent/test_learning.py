@@ -66,6 +66,15 @@ def test_without_learning_a_turn_changes_no_confidence(user):
     assert [user.beliefs(kind) for kind in ("fact", "wording", "name")] == [[], [], []]
 
 
+def test_a_verdict_renews_the_policy_of_its_giver_alone(potteries, user):
+    other, view = User(potteries), potteries._knowledge.view
+    before = {each.name: view(each.name).policy for each in (user, other)}
+    user.correct()
+    other.ask(PLAIN)
+    assert view(user.name).policy is not before[user.name]
+    assert view(other.name).policy is before[other.name]
+
+
 def test_a_win_is_weak_evidence_for_what_won(user):
     result = user.ask(PLAIN)
     [fact], [wording], [name] = (user.beliefs(kind) for kind in ("fact", "wording", "name"))
