@@ -22,3 +22,8 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def collect_the_new() -> None:
+    """Free the cycles made since the last call. The driver leaves a write's rows in one."""
+    gc.collect(0)

@@ -10,6 +10,7 @@ from typing import Any
 from clew.cypher.catalog import KEY_PROPERTY
 from clew.cypher.labels import LOADED
 from clew.cypher.statements import statement
+from clew.graph_store.collector import collect_the_new
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.graph import Edge, Graph, Vertex, label_set
 from clew.graph_store.profile import relationship_key
@@ -163,6 +164,7 @@ class StoredGraph:
                 self._progress(stage, done, total)
                 returned += self._domain.write(query, {"rows": batch})
                 done += len(batch)
+                collect_the_new()
         if total:
             self._progress(stage, total, total)
         return returned
