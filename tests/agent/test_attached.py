@@ -6,6 +6,7 @@ import pytest
 
 from clew.agent import connecting
 from clew.graph_store.connection import Connection
+from support.dumps import dump
 from support.potteries import EDGES, NODES, agent_on, names
 
 VAGUE = "Which potter is behind Dawn Heron?"
@@ -36,16 +37,6 @@ def local_records(database, second_server, neo4j_server, monkeypatch):
     monkeypatch.setattr(connecting, "_managed", lambda *_: Connection(neo4j_server))
     with agent_on(second_server, records="local") as agent:
         yield agent
-
-
-def dump(database):
-    queries = (
-        "MATCH (n) RETURN elementId(n), labels(n), properties(n)",
-        "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), properties(r), elementId(b)",
-        "SHOW INDEXES YIELD createStatement",
-        "SHOW CONSTRAINTS YIELD createStatement",
-    )
-    return [sorted(map(json.dumps, database.read_guarded(query))) for query in queries]
 
 
 def teach_a_little(agent):

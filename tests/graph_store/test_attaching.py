@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from clew.graph_store.attaching import attach, detach
@@ -8,6 +6,7 @@ from clew.graph_store.graph import GraphData
 from clew.graph_store.loading import load
 from clew.graph_store.store import Store
 from clew.graph_store.triples import Triples
+from support.dumps import dump
 
 GRAPH = """
 CREATE (ada:Member:`Odd``One` {memberId: 1, name: 'Ada', pin: 'sesame', joined: date('2001-02-03'),
@@ -36,16 +35,6 @@ def club(users_database):
 def remote(club, store, space):
     """A space whose records are on another server than its graph."""
     return Store(club, store.records).space(space.name)
-
-
-def dump(database):
-    queries = (
-        "MATCH (n) RETURN elementId(n), labels(n), properties(n)",
-        "MATCH (a)-[r]->(b) RETURN elementId(a), type(r), properties(r), elementId(b)",
-        "SHOW INDEXES YIELD createStatement",
-        "SHOW CONSTRAINTS YIELD createStatement",
-    )
-    return [sorted(map(json.dumps, database.read_guarded(query))) for query in queries]
 
 
 def everything(space):
