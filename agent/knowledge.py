@@ -121,8 +121,18 @@ class Knowledge:
             if self._focus[0] != revisions.graph:
                 self._focus = revisions.graph, Focus(catalog) if catalog.labels else None
             focus, derived = self._focus[1], self._derived(snapshot, user)
-        own, models = (derived.policy, derived.refuted), (self.embedder, self.chat)
-        view = View(self.settings, self.space, self.learning, user, snapshot, focus, *own, *models)
+        view = View(
+            self.settings,
+            self.space,
+            self.learning,
+            user,
+            snapshot,
+            focus,
+            derived.policy,
+            derived.refuted,
+            self.embedder,
+            self.chat,
+        )
         view.rescorer, view.notice = self._model.for_turn(view)
         return view
 
