@@ -20,6 +20,7 @@ from clew.agent.language.actions import pointer
 from training.examples import UNTAGGED, Sampler, Unusable
 from training.network import Network
 from training.reading import read_corpus
+from training.shipped import restore
 
 ENCODER_INPUTS = (
     "pieces",
@@ -153,7 +154,10 @@ def save(network: Network, folder: Path, name: str) -> None:
 
 def load(start: str, prefix: str | None) -> Network:
     network = Network()
-    network.encoder.pretrained.start_from(start)
+    if start == "shipped":
+        restore(network)
+    else:
+        network.encoder.pretrained.start_from(start)
     if prefix:
         parts = [np.load(f"{prefix}.{index}.npz") for index in range(2)]
         network.load_state_dict(
@@ -227,7 +231,7 @@ def main(options: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("start")
+    parser.add_argument("start", help="START.npz, or `shipped` for the model in the package")
     parser.add_argument("out", type=Path)
     parser.add_argument("--name", default="parser")
     parser.add_argument("--resume", help="weights to go on from, as OUT/NAME")
