@@ -10,7 +10,8 @@ from clew.graph_store.space import Space
 
 Link = tuple[str, str, bool]
 """A node's key, a relationship type, and whether it is followed forwards."""
-_POOL = 50_000
+_POOL, _AMONG = 50_000, 64
+"""How many of a pattern's relationships, and of a link's ends, there are to choose from."""
 
 
 class Surroundings:
@@ -26,7 +27,7 @@ class Surroundings:
         self._refuted = set(refuted)
         self.nodes: dict[str, Node] = {}
         self.neighbours: dict[Link, list[str]] = {}
-        """At most `most` for each link."""
+        """At most `most` for each link, by key."""
         self.cut: set[Link] = set()
         """The links that have more."""
 
@@ -41,7 +42,7 @@ class Surroundings:
         keys = {self.nodes[key].element_id: key for key in asked}
         lookup = self._space.nodes
         wanted = {"asked": [[id, *asked[key]] for id, key in keys.items()]}
-        params = {"p": wanted | vars(lookup.projection), "most": self._most + 1}
+        params = {"p": wanted | vars(lookup.projection), "most": self._most + 1, "pool": _AMONG}
         query = statement("surroundings.neighbours")
         [row] = self._space.domain.read(query, params, timeout=self._timeout)
         reached = {node.element_id: node for node in lookup.built(row["nodes"])}
@@ -54,7 +55,7 @@ class Surroundings:
         for link, ends in found.items():
             if len(ends) > self._most:
                 self.cut.add(link)
-            self.neighbours[link] = list(dict.fromkeys(ends[: self._most]))
+            self.neighbours[link] = sorted(set(ends))[: self._most]
 
 
 def sample_facts(

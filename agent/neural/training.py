@@ -22,7 +22,7 @@ from clew.graph_store.trained import save_model
 
 WEIGHTS = (0.5, 1.0, 2.0)
 _LEAST_HELD_OUT, _MOST_HELD_OUT = 20, 200
-_SEEN, _LEAST_EPOCHS, _MOST_EPOCHS = 25_000, 10, 50
+_SEEN, _LEAST_EPOCHS, _MOST_EPOCHS = 25_000, 10, 100
 """Samples in all epochs together, so that few examples and many take about as long."""
 
 

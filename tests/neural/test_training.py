@@ -56,6 +56,20 @@ def test_a_worse_model_is_kept_but_stays_off_and_a_seed_repeats(trained):
     assert row["same"]
 
 
+def test_a_seed_repeats_whatever_order_the_graph_was_stored_in(neo4j_server, tmp_path):
+    pytest.importorskip("torch")
+    lines = guild.write(tmp_path / "graph.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "turned.jsonl").write_text("".join(reversed(lines)))
+    weights = []
+    for name in ("graph.jsonl", "turned.jsonl"):
+        with agent_on(neo4j_server) as agent:
+            agent.load(tmp_path / name, allow_shared=True)
+            agent.train(engines=["structural"], epochs=1)
+            query = f"MATCH (m:ClewModel {{space: '{agent.settings.space}'}}) RETURN m.weights AS w"
+            weights.append(agent.cypher(query, records=True))
+    assert weights[0] == weights[1] != []
+
+
 def test_a_new_node_needs_no_training(trained, tmp_path):
     trained.load(
         guild.write(tmp_path / "more.jsonl", newcomer="Petra Lindqvist"), allow_shared=True
