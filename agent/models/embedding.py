@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from clew.agent.models.hub import model_file
 from clew.agent.models.sessions import open_session
+from clew.agent.models.thinning import thinned
 
 Vectors = NDArray[np.float32]
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _DIMENSIONS = 384
-_LONGEST = 256
-"""In word pieces. The model was trained on no more."""
+_READ = 512
+"""The word pieces of a text that are there to be thinned."""
 
 
 class Embedder(Protocol):
@@ -37,14 +38,17 @@ class LocalEmbedder:
         self._parts: tuple[Any, Any] | None = None
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        rows = [self.token_vectors(text).mean(axis=0) for text in texts]
+        rows = [self._token_vectors(text).mean(axis=0) for text in texts]
         vectors = np.array(rows, np.float32).reshape(len(texts), _DIMENSIONS)
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
-    def token_vectors(self, text: str) -> Vectors:
+    def _token_vectors(self, text: str) -> Vectors:
         """One text a run: the model scales by the whole batch, so company would change a vector."""
         tokenizer, session = self._opened()
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        encoding = tokenizer.encode(text)
+        first, *body, last = encoding.ids
+        kept = (body[place] for place in thinned(encoding.tokens[1:-1]))
+        ids = np.array([[first, *kept, last]], np.int64)
         ones = np.ones_like(ids)
         inputs = {"input_ids": ids, "attention_mask": ones, "token_type_ids": ones - 1}
         vectors: Vectors = session.run(None, inputs)[0][0]
@@ -57,7 +61,7 @@ class LocalEmbedder:
 
                 tokenizer = Tokenizer.from_file(str(model_file(LOCAL_MODEL, "tokenizer.json")))
                 tokenizer.no_padding()
-                tokenizer.enable_truncation(_LONGEST)
+                tokenizer.enable_truncation(_READ)
                 weights = model_file(LOCAL_MODEL, "onnx/model_quantized.onnx")
                 self._parts = tokenizer, open_session(str(weights))
             return self._parts
