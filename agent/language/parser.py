@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from cachetools import LRUCache
 
 from clew.agent.language.actions import Actions
 from clew.agent.language.drafts import Draft
@@ -21,10 +22,11 @@ from clew.cypher.plan import Plan
 
 NONE: Shape = ("none",)
 _SAID = 0.5
-SEARCHES_KEPT = 2_000
+_searches: LRUCache[Hashable, tuple[Floats, list[Found]]] = LRUCache(2_000)
 """The model does not see a name that is surely one, so the same wording about another node is the
 same input, and its search need not be run again."""
-_searches: dict[Hashable, tuple[Floats, list[Found]]] = {}
+_encodings: LRUCache[bytes, Encoding] = LRUCache(96 * 2**20, lambda encoding: encoding.size)
+"""Users who have learned different things search differently, but from the same encoding."""
 _lock = threading.Lock()
 
 
@@ -59,15 +61,14 @@ class Parser:
         """The likeliest parses, and those of the given shapes, best first."""
         wanted = (NONE, *sorted(set(shapes)))
         key = self._fingerprint, width, margin, wanted
-        known = _searches.get(key)
+        with _lock:
+            known = _searches.get(key)
         if known is None:
             draft = self._draft([""] * len(self.question.words))
             found = self._encoding.search(self._actions, draft, width, margin, wanted)
             known = self._encoding.tags[: len(self._input.kept)], found
             with _lock:
                 _searches[key] = known
-                if len(_searches) > SEARCHES_KEPT:
-                    del _searches[next(iter(_searches))]
         words = range(len(self.question.words))
         self.tags = known[0][np.searchsorted(self._input.kept, words, side="right") - 1]
         ends = [self._end_of_phrase(index) for index in words]
@@ -76,7 +77,13 @@ class Parser:
 
     @cached_property
     def _encoding(self) -> Encoding:
-        return Encoding(self._input.arrays)
+        with _lock:
+            encoding = _encodings.get(self._fingerprint)
+        if encoding is None:
+            encoding = Encoding(self._input.arrays)
+            with _lock:
+                _encodings[self._fingerprint] = encoding
+        return encoding
 
     @cached_property
     def _labels_said(self) -> set[str]:
