@@ -1,7 +1,9 @@
 """A question's parses: the plans that the shipped model finds for it."""
 
 import hashlib
+import math
 import threading
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +28,7 @@ _searches: LRUCache[Hashable, tuple[Floats, list[Found]]] = LRUCache(2_000)
 """The model does not see a name that is surely one, so the same wording about another node is the
 same input, and its search need not be run again."""
 _encodings: LRUCache[bytes, Encoding] = LRUCache(96 * 2**20, lambda encoding: encoding.size)
-"""Users who have learned different things search differently, but from the same encoding."""
+"""For the shapes that one user has taught, which are searched for apart from the rest."""
 _lock = threading.Lock()
 
 
@@ -59,21 +61,40 @@ class Parser:
 
     def search(self, width: int, margin: float, shapes: Iterable[Shape] = ()) -> list[Parse]:
         """The likeliest parses, and those of the given shapes, best first."""
-        wanted = (NONE, *sorted(set(shapes)))
-        key = self._fingerprint, width, margin, wanted
+        tags, found = self._searched(width, margin, (NONE,))
+        if missing := self._missing(set(shapes), found):
+            both = dict(self._searched(0, 0.0, missing)[1]) | dict(found)
+            found = sorted(both.items(), key=lambda each: -each[1])
+        words = range(len(self.question.words))
+        self.tags = tags[np.searchsorted(self._input.kept, words, side="right") - 1]
+        ends = [self._end_of_phrase(index) for index in words]
+        phrases = [self.question.span(index, end) for index, end in enumerate(ends)]
+        return [self._parse(each, phrases, ends) for each in found]
+
+    def _searched(
+        self, width: int, margin: float, shapes: tuple[Shape, ...]
+    ) -> tuple[Floats, list[Found]]:
+        key = self._fingerprint, width, margin, shapes
         with _lock:
             known = _searches.get(key)
         if known is None:
             draft = self._draft([""] * len(self.question.words))
-            found = self._encoding.search(self._actions, draft, width, margin, wanted)
+            found = self._encoding.search(self._actions, draft, width, margin, shapes)
             known = self._encoding.tags[: len(self._input.kept)], found
             with _lock:
                 _searches[key] = known
-        words = range(len(self.question.words))
-        self.tags = known[0][np.searchsorted(self._input.kept, words, side="right") - 1]
-        ends = [self._end_of_phrase(index) for index in words]
-        phrases = [self.question.span(index, end) for index, end in enumerate(ends)]
-        return [self._parse(found, phrases, ends) for found in known[1]]
+        return known
+
+    def _missing(self, shapes: set[Shape], found: list[Found]) -> tuple[Shape, ...]:
+        """Those that the question's words can fill in a way that may not have been found."""
+        actions = self._actions
+        fillers = Counter(map(actions.title, (*actions.mentions, *actions.words)))
+        met = {tuple(map(actions.title, history)) for history, _ in found}
+        ways = {
+            shape: math.prod(fillers[title] for title in shape if title.startswith("@"))
+            for shape in shapes
+        }
+        return tuple(shape for shape in sorted(shapes) if ways[shape] > (shape in met))
 
     @cached_property
     def _encoding(self) -> Encoding:

@@ -57,6 +57,7 @@ def write_settings(folder: ServerFolder, release: Release, port: int) -> dict[st
         **PRIVATE,
         **SMALL_ON_DISK,
         **FEWER_PLANS,
+        "db.filewatcher.enabled": "false",  # It wakes at every commit.
         **release.settings,
         HEAP: f"{min(max(megabytes // 4, 512), 2048)}m",
         "server.memory.pagecache.size": f"{min(max(megabytes // 16, 128), 1024)}m",
