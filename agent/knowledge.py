@@ -22,6 +22,7 @@ from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
 from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief
 from clew.graph_store.learning import Learning, Snapshot
+from clew.graph_store.ledger import owner_of
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Space
 
@@ -47,6 +48,7 @@ class View:
     """The facts that the user called wrong, as start key, type and end key."""
     embedder: Embedder
     chat: Chat | None
+    has_memories: bool
     rescorer: Rescorer | None = None
     """The space's trained model, if one is on."""
     notice: str | None = None
@@ -115,7 +117,7 @@ class Knowledge:
         self._users: dict[str, _Derived] = {}
 
     def view(self, user: str) -> View:
-        revisions = self.space.refresh()
+        revisions = self.space.refresh(owner=owner_of(self.space.name, user))
         snapshot, catalog = self.learning.snapshot(revisions), self.space.catalog
         with self._lock:
             if self._focus[0] != revisions.graph:
@@ -132,6 +134,7 @@ class Knowledge:
             derived.refuted,
             self.embedder,
             self.chat,
+            revisions.told,
         )
         view.rescorer, view.notice = self._model.for_turn(view)
         return view

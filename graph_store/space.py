@@ -30,6 +30,8 @@ class Revisions:
     graph: int
     """Grows when a load or an attach changes anything. 0 in an empty space."""
     learning: int
+    told: bool
+    """Whether the owner that was asked about has told any fact."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,12 @@ class Space:
         self.model: str | None = None
         """The id of the trained model that is switched on."""
 
-    def refresh(self, *, even_half_restored: bool = False) -> Revisions:
+    def refresh(self, *, owner: str = "", even_half_restored: bool = False) -> Revisions:
         """Catch up with the store, in one query where the space exists."""
         while True:
             known = self._state
-            rows = self.records.read(
-                statement("store.state"), {"space": self.name, "known": known.graph}
-            )
+            params = {"space": self.name, "known": known.graph, "owner": owner}
+            rows = self.records.read(statement("store.state"), params)
             if rows and is_current(rows[0]["format"]) and rows[0]["graph"] is not None:
                 break
             migrate(self.records)
@@ -108,7 +109,7 @@ class Space:
             with self._lock:
                 if self._state is known or self._state.graph < state.graph:
                     self._state = state
-        return Revisions(row["graph"], row["learning"])
+        return Revisions(row["graph"], row["learning"], row["told"])
 
     @property
     def catalog(self) -> Catalog:

@@ -1,7 +1,7 @@
 """General English as the parser knows it: word pieces, word vectors and how common a word is."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -46,11 +46,17 @@ class Lexicon:
 
     def _relatives_of(self, word: str) -> tuple[str, ...]:
         """Near words that begin alike, as "spain" is to "spanish"."""
-        rows = [row for other, row in self._rows.items() if other[:2] == word[:2]]
-        vectors = self._vectors[rows].astype(np.float32)
+        words = self._by_beginning.get(word[:2], [])
+        vectors = self._vectors[[self._rows[each] for each in words]].astype(np.float32)
         cosines = vectors @ self.vector(word) / np.linalg.norm(vectors, axis=1)
-        words = list(self._rows)
-        return tuple(words[rows[i]] for i in np.argsort(-cosines)[:8] if cosines[i] > _RELATED)
+        return tuple(words[i] for i in np.argsort(-cosines)[:8] if cosines[i] > _RELATED)
+
+    @cached_property
+    def _by_beginning(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for word in self._rows:
+            found.setdefault(word[:2], []).append(word)
+        return found
 
     def _cut(self, word: str) -> tuple[int, ...]:
         return tuple(token.id for token in self._pieces.tokenize(word))[:4]

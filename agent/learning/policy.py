@@ -22,6 +22,8 @@ EXACT_SHARE = 0.35
 """The part of a wording's weight that counts for its own phrase and no other."""
 _LEAST_LIKENESS = 0.02
 _SHAPES_TRIED = 12
+_LEAST_DRAW = 0.25
+"""In nats. Less cannot lift a plan that the parser's own search has left behind."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +84,15 @@ class Policy:
     def shapes(self, phrases: Iterable[str]) -> list[Shape]:
         """The plans that like phrases were found to mean, which the parser must try."""
         support: dict[Shape, float] = defaultdict(float)
+        draws: dict[Shape, float] = defaultdict(float)
         for phrase in set(phrases):
             for other, likeness in self._neighbours(phrase).items():
                 for shape, weight in self._wordings[other].items():
                     if weight > 0:
                         support[shape] = max(support[shape], likeness)
-        return sorted(support, key=lambda shape: -support[shape])[:_SHAPES_TRIED]
+                        draws[shape] += likeness * weight
+        drawn = (shape for shape in support if draws[shape] >= _LEAST_DRAW)
+        return sorted(drawn, key=lambda shape: -support[shape])[:_SHAPES_TRIED]
 
     def separate(self, better: Meaning, worse: Meaning, margin: float, user: str) -> list[Belief]:
         """Takes in, and returns, the least changes after which `better` leads by the margin."""

@@ -19,7 +19,7 @@ def recall(state: State, runtime: Runtime[Context]) -> Update:
     update: Update = {
         "window": window,
         "message": in_context(message, window, context.view.link(message.analysis.text)),
-        "has_memories": bool(context.view.memory.facts(limit=1)),
+        "has_memories": context.view.has_memories,
     }
     if window:
         spoken = dict.fromkeys(each.text for before in window[:2] for each in before.gist.referents)

@@ -14,6 +14,7 @@ MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
   s.model AS model, s.restoring AS restoring,
+  EXISTS { (f:ClewTold) WHERE f.owner = $owner AND f.order > 0 } AS told,
   CASE WHEN s.embedder IS NOT NULL
     THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
   CASE WHEN s.graph <> $known
