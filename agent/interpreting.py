@@ -10,11 +10,12 @@ from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
 from clew.agent.language.glossary import reword
+from clew.agent.language.kinship import generations_spelled_out
 from clew.agent.language.mentions import Question
 from clew.agent.language.parser import Parse, Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of
 from clew.agent.language.searching import Shape
-from clew.agent.language.words import split
+from clew.agent.language.words import split, stem
 from clew.agent.learning.policy import Meaning
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe import describe
@@ -80,13 +81,19 @@ def checked(text: str) -> str:
 
 
 def extracted(text: str, view: View) -> tuple[Question, tuple[tuple[str, str], ...]]:
-    """The question with its mentions linked, and the glossary's terms that applied to it."""
+    """The question with its mentions linked, and the words that were replaced in it."""
     question = view.link(text)
     assert question is not None
     reworded = reword(question, view.snapshot.terms, view.space.catalog)
     if reworded.applied:
         question = view.link(checked(reworded.text)) or question
-    return question, reworded.applied
+    stems = view.focus.stems if view.focus else ()
+    spelled = generations_spelled_out(
+        question, lambda word: stem(word) in stems or view.policy.has_met(word)
+    )
+    if spelled.applied:
+        question = view.link(checked(spelled.text)) or question
+    return question, reworded.applied + spelled.applied
 
 
 def parser_for(question: Question, view: View) -> Parser:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +10,12 @@ from contextlib import contextmanager
 def spare_the_collector() -> None:
     """For a process of Clew's own, most of whose objects come from imports and live to its end."""
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_the_last_scan)
+
+
+def _skip_the_last_scan() -> None:
+    if "torch" not in sys.modules:  # Its extensions print a list of all that was not freed.
+        gc.freeze()
 
 
 @contextmanager

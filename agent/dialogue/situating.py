@@ -1,27 +1,32 @@
 """What a message does, given the turns before it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.message import Message
+from clew.agent.dialogue.pointers import pointers_in
 from clew.agent.dialogue.spans import inside, names_in
 from clew.agent.language.lexicon import lexicon
 from clew.agent.language.mentions import Question
-from clew.agent.language.words import split
+from clew.agent.language.words import split, stem
 
 _WHY = re.compile(
     r"\W*(why( is that| so)?|how come|how do you know( that)?|says who|explain)\W*", re.IGNORECASE
 )
 
 
-def in_context(message: Message, window: Sequence[Before], question: Question | None) -> Message:
-    """With no earlier turn, there is nothing to judge or complete."""
+def in_context(
+    message: Message, window: Sequence[Before], question: Question | None, stems: Collection[str]
+) -> Message:
+    """With no earlier turn, there is nothing to judge or complete. `stems` are the schema's."""
     text, purpose = message.analysis.text, message.purpose
     whole = replace(message, purpose="ask", core=text)
     names_something = question is not None and any(m.sure for m in question.mentions)
     if purpose in ("tell", "filler") and not window and not _is_english(text):
+        return replace(whole, states=False)
+    if purpose == "tell" and not window and _is_a_clue(message, question, stems):
         return replace(whole, states=False)
     if question is None and purpose in ("ask", "fragment") and _reads_as_a_statement(message):
         return replace(message, purpose="tell", states=True)
@@ -65,6 +70,18 @@ def _is_bare(message: Message, question: Question | None) -> bool:
         is_singular
         and len(rest) <= 3
         and not any(t.tag[0] in "VWI" or t.tag == "JJS" for t in rest)
+    )
+
+
+def _is_a_clue(message: Message, question: Question | None, stems: Collection[str]) -> bool:
+    """A quiz asks with a "this" that points to nothing: "This potter made Dawn Heron"."""
+    names, analysis = names_in(question), message.analysis
+    if not names or any(token.lemma in ("i", "my", "we", "our") for token in analysis.tokens):
+        return False
+    return any(
+        each.text.lower().startswith(("this ", "these "))
+        and (each.noun in ("person", "people") or stem(each.noun) in stems)
+        for each in pointers_in(analysis, names)
     )
 
 

@@ -1,5 +1,6 @@
 """Learning from answers: find the reading that gives them, and put it above those that do not."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -30,6 +31,8 @@ MAX_RUNS = 120
 _RIVALS = 8
 _FAR_FETCHED = 4.0
 """A reading this much less likely than one that holds the answers given fits them by chance."""
+_UNASKED = 2.5
+"""No word asks for a filter or a ranking that makes a reading this much less likely."""
 
 
 class Lesson:
@@ -44,10 +47,21 @@ class Lesson:
         self._question = extracted(text, view)[0]
         self._candidates: dict[object, Candidate] = {}
         self._fits: dict[object, float] = {}
+        self._holders: dict[object, Meaning] = {}
+        """The readings that give every answer, and others."""
         self._tried: set[Shape] = set()
         self._widened = False
         self.best: Candidate | None = None
         """The reading that gives the answers, once `study` has found one."""
+        self.doubted: tuple[Meaning, Meaning] | None = None
+        """A reading that gives the answers and more, and a far less likely one that merely narrows
+        it to them. One example cannot tell that from an incomplete list of answers."""
+        self.is_wary = False
+        """Whether such a narrowing is passed over."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self.best is not None and self._fits[self.best.reading.identity] == 1
 
     def study(self, policy: Policy, user: str) -> list[Belief]:
         """Changes the policy as little as the lesson needs, and returns the changes."""
@@ -105,7 +119,12 @@ class Lesson:
             runs -= candidate.reading.identity not in self._fits
             if runs < 0 or best_fit == 1:
                 break
-            if (fit := self._fit(candidate, view)) > best_fit:
+            if (fit := self._fit(candidate, view)) <= best_fit:
+                continue
+            wider = (each for each in self._holders.values() if _narrows(candidate.meaning, each))
+            if self.is_wary and (plain := next(wider, None)):
+                self.doubted = self.doubted or (plain, candidate.meaning)
+            else:
                 best, best_fit = candidate, fit
         return best
 
@@ -115,15 +134,19 @@ class Lesson:
             outcome = solve(decompose(plan), view.run).outcome if plan else None
             names = outcome.names if outcome else ()
             self._fits[key] = overlap(names, self._answers)
-            if not self._complete and self._answers and self._fits[key] < 1:
-                self._fits[key] = self._part_fit(names)
+            if self._answers and self._fits[key] < 1:
+                holds = set(map(normal, self._answers)) <= set(map(normal, names))
+                if holds:
+                    self._holders[key] = candidate.meaning
+                if not self._complete:  # The fewer others, the better.
+                    self._fits[key] = holds * (LEAST_FIT + 0.4 * self._fits[key])
         return self._fits[key]
 
-    def _part_fit(self, names: Sequence[str]) -> float:
-        """Among readings that hold every answer given, the fewer others the better."""
-        if not set(map(normal, self._answers)) <= set(map(normal, names)):
-            return 0.0
-        return LEAST_FIT + 0.4 * overlap(names, self._answers)
+
+def _narrows(meaning: Meaning, plain: Meaning) -> bool:
+    """Whether it is that reading with more added, for which the words give no ground."""
+    own, other = (Counter(without_other(each.shape)[1:]) for each in (meaning, plain))
+    return other < own and plain.prior - meaning.prior > _UNASKED
 
 
 def _is_far_fetched(meaning: Meaning, best: Meaning) -> bool:

@@ -81,6 +81,10 @@ class Policy:
         """What people said of this very wording and plan: above 0 for it, below 0 against it."""
         return round(self._wordings.get(phrase, {}).get(shape, 0.0), 3)
 
+    def has_met(self, word: str) -> bool:
+        """Whether some wording that was taught holds it."""
+        return stem(word) in self._postings
+
     def shapes(self, phrases: Iterable[str]) -> list[Shape]:
         """The plans that like phrases were found to mean, which the parser must try."""
         support: dict[Shape, float] = defaultdict(float)
@@ -114,7 +118,7 @@ class Policy:
         else:
             units = [up[0], down[0]]
             overlap = _dot(_parts(better.shape), _parts(worse.shape))
-            gain = (1 + lift) * (1 - overlap * _likeness(better.phrase, worse.phrase))
+            gain = (1 + lift) * (1 - overlap * likeness_of(better.phrase, worse.phrase))
         if shortfall < 0.05 or gain < 1e-3:
             return []
         step = shortfall / gain
@@ -156,7 +160,7 @@ def _kernel(cosine: float, same: bool) -> float:
     return EXACT_SHARE * same + (1 - EXACT_SHARE) * cosine**2
 
 
-def _likeness(phrase: str, other: str) -> float:
+def likeness_of(phrase: str, other: str) -> float:
     return _kernel(_dot(_grams(phrase), _grams(other)), phrase == other)
 
 

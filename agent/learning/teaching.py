@@ -1,11 +1,12 @@
 """Teaching: questions with their answers, in bulk, for everyone in a space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from clew.agent.knowledge import View
 from clew.agent.learning.lessons import Lesson
+from clew.agent.learning.policy import Meaning, likeness_of
 from clew.graph_store.beliefs import EVERYONE, Belief
 from clew.graph_store.learning import Event
 from clew.graph_store.progress import Progress
@@ -13,6 +14,7 @@ from clew.graph_store.trained import KeptExample, keep_examples
 
 PASSES = 4
 """One lesson's change can unsettle another's, so they are gone over again."""
+_ALIKE = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,13 @@ def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught
     changes: list[Belief] = []
     for done, example in enumerate(examples):
         progress("Finding the plans", done, len(examples))
-        lessons.append(Lesson(example.question, example.answers, view, complete=True))
-        changes += lessons[-1].study(policy, EVERYONE)
+        lesson = Lesson(example.question, example.answers, view, complete=True)
+        lesson.is_wary = True
+        changes += lesson.study(policy, EVERYONE)
+        lessons.append(lesson)
     progress("Finding the plans", len(examples), len(examples))
+    for lesson in lessons:
+        lesson.is_wary = _is_outvoted(lesson, lessons)
     for number in range(1, PASSES):
         before = len(changes)
         for lesson in Random(number).sample(lessons, len(lessons)):
@@ -52,6 +58,21 @@ def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught
     stored = event.id if changes else None
     keep_examples(view.space, _kept(examples, lessons), stored)
     return Taught(len(lessons) - len(unexplained), unexplained, stored)
+
+
+def _is_outvoted(lesson: Lesson, lessons: Sequence[Lesson]) -> bool:
+    """Whether, of the examples worded like it, fewer need its narrowing than do without."""
+    if lesson.doubted is None:
+        return True
+    plain, narrowed = lesson.doubted
+    without = (each.best.meaning for each in lessons if each.best and each.is_exact)
+    needing = (each.doubted[1] for each in lessons if each.doubted)
+    return _votes(narrowed, needing) < _votes(plain, without)
+
+
+def _votes(meaning: Meaning, others: Iterable[Meaning]) -> int:
+    same = (each.phrase for each in others if each.shape == meaning.shape)
+    return sum(likeness_of(meaning.phrase, phrase) > _ALIKE for phrase in same)
 
 
 def _kept(examples: Sequence[Example], lessons: Sequence[Lesson]) -> list[KeptExample]:

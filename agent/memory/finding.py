@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from clew.agent.language.kinship import STEPS
 from clew.agent.memory import fitting, meanings, taxonomy, timing, topics
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.notebook import YOU, Notebook, bare, cues_for, spelling
@@ -20,25 +21,6 @@ USING = (
 )
 """Verbs that make something one's own: "my gym" is the one that I go to."""
 _USED_FOR = (("ride", "bike"), ("ride", "bicycle"), ("ride", "motorbike"))
-_KINSHIP = {
-    "grandmother": ["parent mother"],
-    "grandfather": ["parent father"],
-    "grandparent": ["parent parent"],
-    "grandchild": ["child child"],
-    "grandson": ["child son"],
-    "granddaughter": ["child daughter"],
-    "aunt": ["parent sister"],
-    "uncle": ["parent brother"],
-    "niece": ["sibling daughter"],
-    "nephew": ["sibling son"],
-    "cousin": ["aunt child", "uncle child"],
-    "mother-in-law": ["spouse mother"],
-    "father-in-law": ["spouse father"],
-    "brother-in-law": ["spouse brother", "sibling husband"],
-    "sister-in-law": ["spouse sister", "sibling wife"],
-    "son-in-law": ["child husband"],
-    "daughter-in-law": ["child wife"],
-}
 _CLOSE = 0.06
 """A fit this far below the best is not taken."""
 _ENCLOSURES = 3
@@ -182,8 +164,8 @@ class Finder(ABC):
 
     def _by_kinship(self, owner: Found, words: Sequence[str]) -> Iterator[Found]:
         wording, before = topics.of_noun(words)
-        for chain in () if before else _KINSHIP.get(wording.topic if wording else words[-1], ()):
-            first, second = map(noun, chain.split())
+        for chain in () if before else STEPS.get(wording.topic if wording else words[-1], ()):
+            first, second = map(noun, chain)
             self.notebook.read(cues_for([first, second]))
             between = self.related([owner], first)
             self.notebook.read_about(each.thing for each in between)

@@ -92,8 +92,7 @@ def _read(
     """Best first, before the paraphrase's own weight."""
     question, terms = extracted(checked(paraphrase.text), view)
     steps += [
-        Step(stage="deepen", thought=f'The glossary reads "{said}" as "{meant}".')
-        for said, meant in terms
+        Step(stage="deepen", thought=f'I read "{said}" as "{meant}".') for said, meant in terms
     ]
     question = favoured(question, window, view.space)
     question = pinned(question, paraphrase.text, paraphrase.pins, view.space)

@@ -16,10 +16,12 @@ def recall(state: State, runtime: Runtime[Context]) -> Update:
     while state.choice and turns and turns[0][1].unsettled:
         del turns[0]  # The message is read again as it was when it was sent.
     window = window_of(turns)
+    view = context.view
+    stems = view.focus.stems if view.focus else ()
     update: Update = {
         "window": window,
-        "message": in_context(message, window, context.view.link(message.analysis.text)),
-        "has_memories": context.view.has_memories,
+        "message": in_context(message, window, view.link(message.analysis.text), stems),
+        "has_memories": view.has_memories,
     }
     if window:
         spoken = dict.fromkeys(each.text for before in window[:2] for each in before.gist.referents)

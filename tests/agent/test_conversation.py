@@ -177,3 +177,23 @@ def test_forget_it_after_an_answer_means_never_mind(potteries, talk):
     assert len(potteries.memories(user=talk.user)) == 1
     talk("Actually, forget that.")
     assert potteries.memories(user=talk.user) == []
+
+
+@pytest.mark.parametrize(
+    ("clue", "wanted"),
+    [
+        ("This potter made Dawn Heron.", {"Mirela Voss"}),
+        ("Salt Lantern was painted by this person", {"ines_okafor"}),
+        ("Tobin Ashgrove works at this studio.", {"Emberworks"}),
+    ],
+)
+def test_a_quiz_clue_is_a_question(talk, clue, wanted):
+    assert names(talk(clue)) == wanted
+    assert talk.agent.memories(user=talk.user) == []
+
+
+@pytest.mark.parametrize(
+    "told", ["Mirela Voss retired this year.", "I met Mirela Voss at this studio."]
+)
+def test_another_this_is_no_clue(talk, told):
+    assert talk(told).status == "noted"

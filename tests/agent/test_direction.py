@@ -44,3 +44,24 @@ def test_word_order_gives_the_direction(circle, type, onwards, backwards):
 def test_roles_are_followed_from_the_name_outwards(circle):
     result = circle.ask(f"Who is the father of {PEOPLE[0]}'s mother?", learn=False)
     assert names(result) == {PEOPLE[-2 * STRIDES["PARENT_OF"]]}
+
+
+@pytest.mark.parametrize(
+    ("question", "sign"),
+    [
+        ("Who is the grandmother of {}?", -1),
+        ("Who are {}'s grandparents?", -1),
+        ("Who is {}'s grandson?", 1),
+        ("List the grandchildren of {}", 1),
+    ],
+)
+def test_a_grandparent_is_two_steps_away(circle, question, sign):
+    result = circle.ask(question.format(PEOPLE[0]), learn=False)
+    assert names(result) == {PEOPLE[2 * sign * STRIDES["PARENT_OF"]]}
+
+
+def test_a_grandparent_that_the_graph_names_is_one_step_away(agent_with):
+    edges = [(PEOPLE[0], "PARENT_OF", PEOPLE[1]), (PEOPLE[1], "PARENT_OF", PEOPLE[2])]
+    edges.append((PEOPLE[3], "GRANDPARENT_OF", PEOPLE[2]))
+    agent = agent_with(dict.fromkeys(PEOPLE[:4], ("Person", {})), edges)
+    assert names(agent.ask(f"Who is the grandparent of {PEOPLE[2]}?")) == {PEOPLE[3]}

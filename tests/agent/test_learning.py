@@ -288,3 +288,14 @@ def test_what_was_learned_survives_a_reload_and_goes_with_the_space(agent_with, 
 
     agent.drop_space(agent.settings.space)
     assert (user.weights(), user.events(), user.history()) == ({}, [], [])
+
+
+def test_one_incomplete_example_teaches_no_ranking_but_a_habit_does(agent_with):
+    agent, asked = agent_with(), "Which vases did {} paint?"
+    whole = {"Zoë Marchétti": "Dawn Heron", "Ansel Quill": "Night Thistle"}
+    examples = [Example(asked.format(potter), (vase,)) for potter, vase in whole.items()]
+    tallest = Example(asked.format("Ines Okafor"), ("Amber Tide",))
+    agent.teach([*examples, tallest])
+    assert names(agent.ask(tallest.question)) == {"Amber Tide", "Salt Lantern"}
+    agent.teach([tallest])
+    assert names(agent.ask(tallest.question)) == {"Amber Tide"}

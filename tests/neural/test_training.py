@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -161,6 +162,13 @@ def test_with_no_model_on_torch_is_never_imported(trained, neo4j_server, monkeyp
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout == "Emberworks False\n", ran.stderr
+
+
+def test_a_command_that_uses_a_model_ends_quietly(trained, neo4j_server, monkeypatch):
+    point_at(monkeypatch, neo4j_server, trained.settings.space)
+    command = [Path(sys.executable).with_name("clew"), "ask", "Where does Mirela Voss work?"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert "Emberworks" in ran.stdout and "leak" not in ran.stderr
 
 
 def test_the_command_lists_switches_and_refuses(trained, neo4j_server, monkeypatch):

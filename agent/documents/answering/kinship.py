@@ -1,25 +1,10 @@
 """Words for relatives that stand for two steps, such as "maternal uncle"."""
 
 from clew.agent.documents.answering.wording import NAME, Wording, phrase, words
+from clew.agent.language.kinship import STEPS
 
 _SIDES = {"paternal": "father", "maternal": "mother"}
-_THROUGH = {
-    "grandfather": ("parent", "father"),
-    "grandmother": ("parent", "mother"),
-    "uncle": ("parent", "brother"),
-    "aunt": ("parent", "sister"),
-    "grandson": ("child", "son"),
-    "granddaughter": ("child", "daughter"),
-    "grandchild": ("child", "child"),
-    "nephew": ("sibling", "son"),
-    "niece": ("sibling", "daughter"),
-    "stepfather": ("mother", "husband"),
-    "stepmother": ("father", "wife"),
-    "father-in-law": ("spouse", "father"),
-    "mother-in-law": ("spouse", "mother"),
-    "son-in-law": ("daughter", "husband"),
-    "daughter-in-law": ("son", "wife"),
-}
+_THROUGH = {word: ways[0] for word, ways in STEPS.items() if len(ways) == 1}
 
 
 def spelled_out(parts: Wording, text: str) -> Wording:

@@ -1,0 +1,50 @@
+"""English words for relatives that stand for two steps."""
+
+from collections.abc import Callable
+
+from clew.agent.language.glossary import Reworded
+from clew.agent.language.mentions import Question
+
+STEPS: dict[str, tuple[tuple[str, str], ...]] = {
+    **dict.fromkeys(("grandmother", "grandma", "granny"), (("parent", "mother"),)),
+    **dict.fromkeys(("grandfather", "grandpa", "granddad"), (("parent", "father"),)),
+    **dict.fromkeys(("grandchild", "grandkid"), (("child", "child"),)),
+    "grandparent": (("parent", "parent"),),
+    "grandson": (("child", "son"),),
+    "granddaughter": (("child", "daughter"),),
+    "aunt": (("parent", "sister"),),
+    "uncle": (("parent", "brother"),),
+    "niece": (("sibling", "daughter"),),
+    "nephew": (("sibling", "son"),),
+    "cousin": (("aunt", "child"), ("uncle", "child")),
+    "stepfather": (("mother", "husband"),),
+    "stepmother": (("father", "wife"),),
+    "mother-in-law": (("spouse", "mother"),),
+    "father-in-law": (("spouse", "father"),),
+    "brother-in-law": (("spouse", "brother"), ("sibling", "husband")),
+    "sister-in-law": (("spouse", "sister"), ("sibling", "wife")),
+    "son-in-law": (("daughter", "husband"),),
+    "daughter-in-law": (("son", "wife"),),
+}
+"""For each word, the ways from a person to that relative."""
+_PLURALS = {"child": "children"}
+
+
+def generations_spelled_out(question: Question, known: Callable[[str], bool]) -> Reworded:
+    """A grandparent or grandchild as its two steps, unless the word is `known` or in a name."""
+    named = {i for m in question.mentions if m.sure for i in range(m.start, m.end)}
+    text, applied = question.text, []
+    for at, word in reversed(list(enumerate(question.words))):
+        one = word.folded.removesuffix("s").removesuffix("ren")
+        if not one.startswith("gran") or one not in STEPS or at in named or known(word.folded):
+            continue
+        [(first, second)] = STEPS[one]
+        many = one != word.folded
+        second = _PLURALS.get(second, f"{second}s") if many else second
+        if question.text[: word.start].rstrip().endswith(("'s", "\u2019s", "s'", "s\u2019")):
+            meant = f"{first}'s {second}"
+        else:
+            meant = f"{second} of the {_PLURALS.get(first, f'{first}s') if many else first}"
+        text = text[: word.start] + meant + text[word.end :]
+        applied.append((word.text, meant))
+    return Reworded(text, tuple(applied))
