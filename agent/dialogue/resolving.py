@@ -141,7 +141,10 @@ def _may_be_a_name(pointer: Pointer, draft: Paraphrase, link: Link) -> bool:
     if question is None:
         return pointer.start > 0 and pointer.text[0].isupper()
     own = [m for m in question.mentions if m.text.lower() != pointer.text.lower()]
-    return any(m.quality > 0.9 and m.end - m.start > 1 for m in own)
+    before = (m for m in own if m.nodes and question.words[m.end - 1].end < pointer.start)
+    return any(m.quality > 0.9 and m.end - m.start > 1 for m in own) or any(
+        m.quality == 1 and m.text[0].isupper() for m in before
+    )
 
 
 def _put(paraphrase: Paraphrase, pointer: Pointer, antecedent: Antecedent) -> Paraphrase:

@@ -26,8 +26,8 @@ def in_context(
     names_something = question is not None and any(m.sure for m in question.mentions)
     if purpose in ("tell", "filler") and not window and not _is_english(text):
         return replace(whole, states=False)
-    if purpose == "tell" and not window and _is_a_clue(message, question, stems):
-        return replace(whole, states=False)
+    if purpose == "tell" and not window and (asked := _as_a_clue(message, question, stems)):
+        return replace(whole, core=asked, states=False)
     if question is None and purpose in ("ask", "fragment") and _reads_as_a_statement(message):
         return replace(message, purpose="tell", states=True)
     if not window:
@@ -73,16 +73,18 @@ def _is_bare(message: Message, question: Question | None) -> bool:
     )
 
 
-def _is_a_clue(message: Message, question: Question | None, stems: Collection[str]) -> bool:
+def _as_a_clue(message: Message, question: Question | None, stems: Collection[str]) -> str | None:
     """A quiz asks with a "this" that points to nothing: "This potter made Dawn Heron"."""
     names, analysis = names_in(question), message.analysis
     if not names or any(token.lemma in ("i", "my", "we", "our") for token in analysis.tokens):
-        return False
-    return any(
-        each.text.lower().startswith(("this ", "these "))
-        and (each.noun in ("person", "people") or stem(each.noun) in stems)
-        for each in pointers_in(analysis, names)
-    )
+        return None
+    for each in pointers_in(analysis, names):
+        first = each.text.split()[0]
+        is_a_kind = each.noun in ("person", "people") or stem(each.noun) in stems
+        if first.lower() in ("this", "these") and is_a_kind:
+            before, after = analysis.text[: each.start], analysis.text[each.start + len(first) :]
+            return f"{before}which{after.rstrip('.!')}?"
+    return None
 
 
 def _is_english(text: str) -> bool:

@@ -71,6 +71,7 @@ def _scored(start: int, run: dict[int, float], name: Sequence[str]) -> Alignment
     weights = [0.2 if word in FUNCTION_WORDS or len(word) == 1 else 1 for word in name]
     said = sum(weights[at] for at in run)
     spelling = sum(weights[at] * score for at, score in run.items()) / said
-    order = 0.97 if list(run) == sorted(run) else 0.94
+    # Words that are both out of order and spelt otherwise are more likely another name.
+    order = 0.97 if list(run) == sorted(run) else 0.94 if min(run.values()) == 1 else 0.7
     quality = order * spelling * (0.75 + 0.25 * said / sum(weights))
     return Alignment(start, start + len(run), quality, min(run) > 0, max(run) < len(name) - 1)

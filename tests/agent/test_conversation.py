@@ -197,3 +197,9 @@ def test_a_quiz_clue_is_a_question(talk, clue, wanted):
 )
 def test_another_this_is_no_clue(talk, told):
     assert talk(told).status == "noted"
+
+
+def test_a_name_that_is_also_a_word_can_be_pointed_back_to(agent_with):
+    nodes = {"Harvest": ("Vase", {}), "Mirela Voss": ("Potter", {})}
+    agent = agent_with(nodes, [("Mirela Voss", "MADE", "Harvest")])
+    assert names(agent.ask("Harvest, who made it?")) == {"Mirela Voss"}

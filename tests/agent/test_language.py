@@ -186,3 +186,10 @@ def test_every_walk_through_the_grammar_gives_a_plan_that_runs(view, seed):
             stepped = solve(decompose(draft.plan, catalog), view.run)
             assert not stepped.problems, said
             assert sorted(stepped.outcome.names) == sorted(whole.names), said
+
+
+def test_a_name_may_be_turned_round_or_misspelt_but_not_both(potteries):
+    for said in ("Ashgrove Tobin", "Tobin Ashgrave"):
+        result = potteries.ask(f"Where does {said} work?", learn=False)
+        assert names(result) == {"Emberworks"}, said
+    assert potteries.ask("Where does Ashgroves Robin work?", learn=False).status == "unknown"
