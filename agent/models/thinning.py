@@ -7,7 +7,7 @@ from clew.agent.language.words import FUNCTION_WORDS
 
 SHORT, LONGEST = 64, 128
 """In word pieces. A text is thinned until it is short, and what is still too long is cut."""
-_FILLERS = {(each,) for each in (*FUNCTION_WORDS, *string.punctuation)}
+_FILLERS: set[tuple[str, ...]] = {(each,) for each in (*FUNCTION_WORDS, *string.punctuation)}
 
 
 def thinned(pieces: Sequence[str]) -> list[int]:

@@ -97,6 +97,12 @@ SET p += $properties
 WITH p, row
 CALL db.create.setNodeVectorProperty(p, 'vector', row[1])
 
+// name: without_facts
+// A passage in which a chat model found none has an empty list.
+MATCH (p:{{label}}) WHERE p.facts IS NULL AND p.kind <> 'code'
+WITH p ORDER BY p.key
+RETURN collect(p.key) AS keys
+
 // name: clear_facts
 MATCH (p:ClewPassage {key: $passage}) WHERE p.space = $space
 SET p.facts = $facts

@@ -142,6 +142,11 @@ class Shelf:
         params = {"rows": list(vectors.items()), "properties": properties}
         self._records.write(statement("documents.set_vectors", label=label), params)
 
+    def without_facts(self) -> list[str]:
+        """The keys of the passages that no chat model has read, but for those of code."""
+        query = statement("documents.without_facts", label=self._label)
+        return list(self._records.read(query)[0]["keys"])
+
     def set_facts(
         self, passage: str, facts: Sequence[tuple[str, str, str, str]], folded: Mapping[str, str]
     ) -> None:

@@ -212,6 +212,16 @@ def notes(tmp_path):
     return tmp_path
 
 
+def test_a_load_goes_on_with_the_passages_that_the_model_has_not_read(server, helped, notes):
+    sound(server)
+    server.on(EXTRACT, {"facts": []})
+    agent = helped(space=f"notes_{uuid4().hex[:8]}", embedding_model="bag", facts_at_load=1)
+    assert "read 1 of 2" in agent.load(notes).warnings[-1]
+    for _ in range(2):
+        assert not agent.load(notes).warnings
+        assert len(server.asked(EXTRACT)) == 2
+
+
 def test_documents_are_annotated_read_and_summarised(server, helped, notes):
     sound(server)
     fact = {"quote": "Edda Rook tends the kiln", "subject": "Edda Rook", "relation": "tends"}
