@@ -15,7 +15,7 @@ from clew.agent.language.mentions import Question
 from clew.agent.language.parser import Parse, Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of
 from clew.agent.language.searching import Shape
-from clew.agent.language.words import split, stem
+from clew.agent.language.words import FUNCTION_WORDS, name_words, root, split, stem
 from clew.agent.learning.policy import Meaning
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe import describe
@@ -51,6 +51,25 @@ class Candidate:
         if self.reading.plan:
             return describe(self.reading.plan, self.catalog)
         return "something more hops away than allowed" if self.reading.too_far else NOTHING
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        """Of the relationships that it follows."""
+        titles = {title.partition(" ")[2] for title in self.reading.shape}
+        patterns = (each for each in self.parser.schema.elements if each.second >= 0)
+        return frozenset(each.name for each in patterns if each.title in titles)
+
+    @cached_property
+    def types_said(self) -> frozenset[str]:
+        """Those of them for which the question uses the schema's own words."""
+        question = self.parser.question
+        named = {i for m in question.mentions if m.sure for i in range(m.start, m.end)}
+        spoken = {root(word.folded) for i, word in enumerate(question.words) if i not in named}
+        wanted = {
+            type: {root(word) for word in name_words(type) if word not in FUNCTION_WORDS}
+            for type in self.types
+        }
+        return frozenset(type for type, roots in wanted.items() if roots and roots <= spoken)
 
     @property
     def described(self) -> Meaning:

@@ -52,3 +52,8 @@ def name_words(identifier: str) -> tuple[str, ...]:
 def stem(word: str) -> str:
     with _STEMMING:  # the stemmer keeps its place in the word as state
         return str(_STEMMER.stemWord(word))
+
+
+def root(word: str) -> str:
+    """The same for a verb and for the one who does it: "paints", "painter"."""
+    return stem(re.sub(r"(?<=\w{4})[eo]rs?$", "ed", word))

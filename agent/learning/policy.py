@@ -81,6 +81,11 @@ class Policy:
         """What people said of this very wording and plan: above 0 for it, below 0 against it."""
         return round(self._wordings.get(phrase, {}).get(shape, 0.0), 3)
 
+    def has_reading(self, phrase: str) -> bool:
+        """Whether someone vouched for a plan for these very words."""
+        weights = self._wordings.get(phrase, {})
+        return any(round(weight, 3) > 0 for shape, weight in weights.items() if shape != NONE)
+
     def has_met(self, word: str) -> bool:
         """Whether some wording that was taught holds it."""
         return stem(word) in self._postings

@@ -32,6 +32,8 @@ def standing_of(
             outcome = branch.outcome
             nothing = candidates[branch.index].paraphrase.signature
             results[branch.index] = frozenset(outcome.names + outcome.rows) or nothing
+    for index in _evasions(candidates, branches):
+        scores[index] -= FOUND_NOTHING
     weights = [math.exp(score - max(scores)) for score in scores]
     total = sum(weights)
     probabilities = tuple(weight / total for weight in weights)
@@ -40,6 +42,19 @@ def standing_of(
         groups.setdefault(results[index], []).append(index)
     ranked = sorted(groups.values(), key=lambda group: -sum(probabilities[i] for i in group))
     return Standing(probabilities, tuple(map(tuple, ranked)))
+
+
+def _evasions(candidates: Sequence[Candidate], branches: Sequence[Branch]) -> list[int]:
+    """Where the likeliest reading finds nothing by a relationship that the question names, the
+    readings that do without it. They may not gain by that: "who painted" is not "who made"."""
+    failed = {each.index for each in branches if _misfit(each) == FOUND_NOTHING}
+    if 0 not in failed:
+        return []
+    return [
+        index
+        for index, each in enumerate(candidates)
+        if each.reading.plan and index not in failed and not candidates[0].types_said <= each.types
+    ]
 
 
 def _misfit(branch: Branch) -> float:

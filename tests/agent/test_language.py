@@ -20,7 +20,7 @@ from clew.cypher.describe import describe
 from clew.cypher.plan import Range
 from clew.graph_store.connection import Connection
 from clew.graph_store.store import Store
-from support.potteries import names
+from support.potteries import EDGES, NODES, names
 
 TODAY = date(2031, 12, 15)
 
@@ -193,3 +193,9 @@ def test_a_name_may_be_turned_round_or_misspelt_but_not_both(potteries):
         result = potteries.ask(f"Where does {said} work?", learn=False)
         assert names(result) == {"Emberworks"}, said
     assert potteries.ask("Where does Ashgroves Robin work?", learn=False).status == "unknown"
+
+
+def test_a_missing_fact_is_not_answered_by_another_relationship(agent_with):
+    agent = agent_with(NODES, [each for each in EDGES if each[1:] != ("PAINTED", "Dawn Heron")])
+    for question in ("Who is the painter behind {}?", "Which potter did the painting for {}?"):
+        assert agent.ask(question.format("Dawn Heron")).status == "unknown"

@@ -299,3 +299,10 @@ def test_one_incomplete_example_teaches_no_ranking_but_a_habit_does(agent_with):
     assert names(agent.ask(tallest.question)) == {"Amber Tide", "Salt Lantern"}
     agent.teach([tallest])
     assert names(agent.ask(tallest.question)) == {"Amber Tide"}
+
+
+def test_a_statement_that_was_taught_as_a_question_is_one(agent_with):
+    agent, asked = agent_with(), "The maker of {} also painted vases"
+    assert agent.ask(asked.format("Quiet Ember"), learn=False).status == "noted"
+    agent.teach([Example(asked.format("Salt Lantern"), ("Quiet Ember",))])
+    assert names(agent.ask(asked.format("Quiet Ember"))) == {"Dawn Heron"}
