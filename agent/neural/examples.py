@@ -22,7 +22,7 @@ from clew.graph_store.trained import KeptExample, kept_examples, verdicts
 
 MOST_EXAMPLES = 5_000
 _PATTERNS = 30
-FACTS, _FACTS_EACH = 700, 100
+FACTS, _FACTS_EACH = 2_700, 300
 GENERATED, _GENERATED_EACH = 240, 3
 _OPENINGS = ("list {}.", "what are {}?", "name {}.", "{}?")
 
