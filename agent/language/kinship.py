@@ -23,8 +23,8 @@ STEPS: dict[str, tuple[tuple[str, str], ...]] = {
     "father-in-law": (("spouse", "father"),),
     "brother-in-law": (("spouse", "brother"), ("sibling", "husband")),
     "sister-in-law": (("spouse", "sister"), ("sibling", "wife")),
-    "son-in-law": (("daughter", "husband"),),
-    "daughter-in-law": (("son", "wife"),),
+    "son-in-law": (("child", "husband"),),
+    "daughter-in-law": (("child", "wife"),),
 }
 """For each word, the ways from a person to that relative."""
 _PLURALS = {"child": "children"}
