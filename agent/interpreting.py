@@ -63,7 +63,7 @@ class Candidate:
     def types_said(self) -> frozenset[str]:
         """Those of them for which the question uses the schema's own words."""
         question = self.parser.question
-        named = {i for m in question.mentions if m.sure for i in range(m.start, m.end)}
+        named = question.named
         spoken = {root(word.folded) for i, word in enumerate(question.words) if i not in named}
         wanted = {
             type: {root(word) for word in name_words(type) if word not in FUNCTION_WORDS}

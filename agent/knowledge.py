@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from cachetools import LRUCache
+
 from clew.agent.documents.library import Library
 from clew.agent.language.focus import Focus
 from clew.agent.language.linking import link
@@ -114,7 +116,7 @@ class Knowledge:
         self.chat, self.embedder = chat, embedder_for(settings)
         self._lock, self._model = threading.Lock(), ActiveModel(space)
         self._focus: tuple[int, Focus | None] = 0, None
-        self._users: dict[str, _Derived] = {}
+        self._users: LRUCache[str, _Derived] = LRUCache(_USERS_CACHED)
 
     def view(self, user: str) -> View:
         revisions = self.space.refresh(owner=owner_of(self.space.name, user))
@@ -141,13 +143,10 @@ class Knowledge:
 
     def _derived(self, snapshot: Snapshot, user: str) -> _Derived:
         shared, own = snapshot.lessons.get(EVERYONE), snapshot.lessons.get(user)
-        derived = self._users.pop(user, None)
+        derived = self._users.get(user)
         if derived is None or derived.shared is not shared or derived.own is not own:
             beliefs = snapshot.lessons_for(user)
-            derived = _Derived(shared, own, Policy(beliefs), _refuted(beliefs))
-        if len(self._users) >= _USERS_CACHED:
-            del self._users[next(iter(self._users))]  # the one who asked longest ago
-        self._users[user] = derived
+            derived = self._users[user] = _Derived(shared, own, Policy(beliefs), _refuted(beliefs))
         return derived
 
 

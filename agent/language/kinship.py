@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from clew.agent.language.glossary import Reworded
 from clew.agent.language.mentions import Question
+from clew.cypher.describe.english import plural
 
 STEPS: dict[str, tuple[tuple[str, str], ...]] = {
     **dict.fromkeys(("grandmother", "grandma", "granny"), (("parent", "mother"),)),
@@ -27,12 +28,11 @@ STEPS: dict[str, tuple[tuple[str, str], ...]] = {
     "daughter-in-law": (("child", "wife"),),
 }
 """For each word, the ways from a person to that relative."""
-_PLURALS = {"child": "children"}
 
 
 def generations_spelled_out(question: Question, known: Callable[[str], bool]) -> Reworded:
     """A grandparent or grandchild as its two steps, unless the word is `known` or in a name."""
-    named = {i for m in question.mentions if m.sure for i in range(m.start, m.end)}
+    named = question.named
     text, applied = question.text, []
     for at, word in reversed(list(enumerate(question.words))):
         one = word.folded.removesuffix("s").removesuffix("ren")
@@ -40,11 +40,11 @@ def generations_spelled_out(question: Question, known: Callable[[str], bool]) ->
             continue
         [(first, second)] = STEPS[one]
         many = one != word.folded
-        second = _PLURALS.get(second, f"{second}s") if many else second
+        second = plural(second) if many else second
         if question.text[: word.start].rstrip().endswith(("'s", "\u2019s", "s'", "s\u2019")):
             meant = f"{first}'s {second}"
         else:
-            meant = f"{second} of the {_PLURALS.get(first, f'{first}s') if many else first}"
+            meant = f"{second} of the {plural(first) if many else first}"
         text = text[: word.start] + meant + text[word.end :]
         applied.append((word.text, meant))
     return Reworded(text, tuple(applied))

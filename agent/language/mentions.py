@@ -54,5 +54,10 @@ class Question:
     words: tuple[Word, ...]
     mentions: tuple[Mention, ...]
 
+    @property
+    def named(self) -> set[int]:
+        """The indexes of the words that can only be part of a name."""
+        return {i for m in self.mentions if m.sure for i in range(m.start, m.end)}
+
     def span(self, start: int, end: int) -> str:
         return self.text[self.words[start].start : self.words[end - 1].end]

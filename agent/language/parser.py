@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from clew.agent.language.actions import Actions
 from clew.agent.language.drafts import Draft
@@ -71,19 +71,13 @@ class Parser:
         phrases = [self.question.span(index, end) for index, end in enumerate(ends)]
         return [self._parse(each, phrases, ends) for each in found]
 
+    @cached(_searches, lambda self, *search: (self._fingerprint, *search), _lock)
     def _searched(
-        self, width: int, margin: float, shapes: tuple[Shape, ...]
+        self, width: int, margin: float, shapes: tuple[Shape, ...], /
     ) -> tuple[Floats, list[Found]]:
-        key = self._fingerprint, width, margin, shapes
-        with _lock:
-            known = _searches.get(key)
-        if known is None:
-            draft = self._draft([""] * len(self.question.words))
-            found = self._encoding.search(self._actions, draft, width, margin, shapes)
-            known = self._encoding.tags[: len(self._input.kept)], found
-            with _lock:
-                _searches[key] = known
-        return known
+        draft, encoding = self._draft([""] * len(self.question.words)), self._encoding()
+        found = encoding.search(self._actions, draft, width, margin, shapes)
+        return encoding.tags[: len(self._input.kept)], found
 
     def _missing(self, shapes: set[Shape], found: list[Found]) -> tuple[Shape, ...]:
         """Those that the question's words can fill in a way that may not have been found."""
@@ -96,15 +90,9 @@ class Parser:
         }
         return tuple(shape for shape in sorted(shapes) if ways[shape] > (shape in met))
 
-    @cached_property
+    @cached(_encodings, lambda self: self._fingerprint, _lock)
     def _encoding(self) -> Encoding:
-        with _lock:
-            encoding = _encodings.get(self._fingerprint)
-        if encoding is None:
-            encoding = Encoding(self._input.arrays)
-            with _lock:
-                _encodings[self._fingerprint] = encoding
-        return encoding
+        return Encoding(self._input.arrays)
 
     @cached_property
     def _labels_said(self) -> set[str]:

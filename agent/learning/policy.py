@@ -83,8 +83,8 @@ class Policy:
 
     def has_reading(self, phrase: str) -> bool:
         """Whether someone vouched for a plan for these very words."""
-        weights = self._wordings.get(phrase, {})
-        return any(round(weight, 3) > 0 for shape, weight in weights.items() if shape != NONE)
+        shapes = self._wordings.get(phrase, ())
+        return any(self.verdict(phrase, shape) > 0 for shape in shapes if shape != NONE)
 
     def has_met(self, word: str) -> bool:
         """Whether some wording that was taught holds it."""
