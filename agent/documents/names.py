@@ -82,7 +82,7 @@ def names_in(text: str, usage: Usage) -> Iterator[Name]:
         pieces = _pieces(run)
         if opens and not usage.names(run[0][0]):
             first = run[0][0].lower()
-            if len(run) > 1 and first not in _JOINERS and first not in _OPENERS:
+            if len(run) > 1 and pieces and first not in _JOINERS and first not in _OPENERS:
                 yield _name(text, run, 1.0 if len(pieces[0]) > 1 else PART)
             pieces = _pieces(run[1:])
         for start, piece in enumerate(pieces):
