@@ -13,7 +13,7 @@ from clew.agent.connecting import open_store
 from clew.agent.forgetting import Forgetting, Forgotten
 from clew.agent.interpreting import checked, tidied
 from clew.agent.judging import judge
-from clew.agent.knowledge import Knowledge
+from clew.agent.knowledge import Knowledge, View
 from clew.agent.language.syntax import analyse
 from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback
@@ -25,6 +25,7 @@ from clew.cypher.catalog import Catalog
 from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
 from clew.graph_store.communities import Community
 from clew.graph_store.errors import UserError
+from clew.graph_store.excluded import read_visible
 from clew.graph_store.folding import fold
 from clew.graph_store.learning import Event, new_id
 from clew.graph_store.progress import Progress, silent
@@ -80,13 +81,14 @@ class Agent:
         conversation: str | None = None,
         user: str | None = None,
         learn: bool = True,
+        erase: bool = True,
         multi_hop: bool | None = None,
         on_event: Callable[[TurnEvent], None] | None = None,
     ) -> Result:
         """One turn: a question, a statement, a verdict, or the reply to a clarifying question.
 
-        `multi_hop=False` runs each reading as a single query, never in steps. `on_event` is told
-        of each step as it ends.
+        `multi_hop=False` runs each reading as a single query, never in steps. With `erase=False`
+        the turn can add to the memory but not take from it. `on_event` is told of each step.
         """
         from clew.agent.workflow.state import State
         from clew.agent.workflow.turn import take_turn
@@ -98,6 +100,7 @@ class Agent:
             text=tidied(text),
             conversation=conversation,
             learn=learn,
+            erase=erase,
             multi_hop=multi_hop,
         )
         return take_turn(self._knowledge, self._user(user), state, on_event)
@@ -134,16 +137,11 @@ class Agent:
         the right reading, or the id of a wrong fact in its evidence. It teaches this user alone."""
         if sum(each is not None for each in (right, answers, reading, fact)) != 1:
             raise UserError("Give one verdict: right, wrong, the answers, a reading or a fact.")
+        turn, names = _short("A turn's id", turn), None if answers is None else _names(answers)
+        verdict = partial(judge, id=turn, right=right, answers=names, reading=reading, fact=fact)
         # Or a verdict sent twice at once would count twice.
         with self._knowledge.space.locked_for(self._user(user)):
-            return judge(
-                self._knowledge.view(self._user(user)),
-                _short("A turn's id", turn),
-                right=right,
-                answers=None if answers is None else _names(answers),
-                reading=reading,
-                fact=fact,
-            )
+            return self._knowledge.view(self._user(user)).together(verdict)
 
     def memories(self, *, limit: int = 50, user: str | None = None) -> list[Told]:
         """The facts that the user has told, newest first, with those that no longer hold."""
@@ -159,23 +157,27 @@ class Agent:
         everything: bool = False,
         user: str | None = None,
     ) -> Forgotten:
-        """Remove for good the told facts that some words describe ("where I live"), one fact, one
-        turn, one conversation, or all that this space holds of the user."""
+        """Remove for good the facts and messages that some words describe ("where I live"), one
+        fact, one turn, one conversation, or all that this space holds of the user."""
         if sum(each is not None for each in (about, fact, turn, conversation)) + everything != 1:
             raise UserError(
                 "Say one thing to forget: some words, a fact, a turn, a conversation or everything."
             )
-        forgetting = Forgetting(self._knowledge.view(self._user(user)))
-        if about is not None:
-            analysis = analyse(tidied(about))
-            return forgetting.about(analysis, 0, len(analysis.tokens))
-        if fact is not None:
-            return forgetting.fact(_short("A fact's id", fact))
-        if turn is not None:
-            return forgetting.retract(_short("A turn's id", turn))
-        if conversation is not None:
-            return forgetting.conversation(_short("A conversation's id", conversation))
-        return forgetting.user()
+
+        def forget(view: View) -> Forgotten:
+            forgetting = Forgetting(view)
+            if about is not None:
+                analysis = analyse(tidied(about))
+                return forgetting.about(analysis, 0, len(analysis.tokens))
+            if fact is not None:
+                return forgetting.fact(_short("A fact's id", fact))
+            if turn is not None:
+                return forgetting.retract(_short("A turn's id", turn))
+            if conversation is not None:
+                return forgetting.conversation(_short("A conversation's id", conversation))
+            return forgetting.user()
+
+        return self._knowledge.view(self._user(user)).together(forget)
 
     def teach(self, examples: Iterable[Example]) -> Taught:
         """Learn, for everyone in the space, from questions and their whole answer sets."""
@@ -298,6 +300,7 @@ class Agent:
         reset: bool = False,
     ) -> AttachReport:
         """Adopt the graph that the database holds. Options add to earlier ones unless `reset`."""
+        from clew.agent.excluding import scrub
         from clew.graph_store.attaching import attach
 
         report = attach(
@@ -310,6 +313,7 @@ class Agent:
             community_size=self.settings.community_size,
             progress=self._progress,
         )
+        scrub(self._knowledge.space)
         self._knowledge.view(self.settings.user).library.relink()
         return report
 
@@ -350,8 +354,13 @@ class Agent:
         self._knowledge.space.refresh()
         return self._knowledge.space.communities.show(id)
 
-    def cypher(self, query: str, *, records: bool = False) -> list[dict[str, Any]]:
-        """Run a read-only query. It sees the whole database, whatever the space or user."""
+    def cypher(
+        self, query: str, *, records: bool = False, exclusions: bool = False
+    ) -> list[dict[str, Any]]:
+        """Run a read-only query. It sees the whole database, whatever the space or user; with
+        `exclusions`, all but the labels and properties that this space excludes."""
+        if exclusions and not records:
+            return read_visible(self._knowledge.space, query, self.settings.query_seconds)
         connection = self._store.records if records else self._store.domain
         return connection.read_guarded(query, timeout=self.settings.query_seconds)
 

@@ -5,16 +5,21 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from clew.agent.dialogue.gist import Gist, read_gist
+from clew.agent.dialogue.targets import IDLE
+from clew.agent.documents.terms import terms
 from clew.agent.knowledge import View
+from clew.agent.language.syntax import analyse
 from clew.agent.language.syntax.analysis import Analysis
 from clew.agent.learning.verdicts import Memo
 from clew.agent.results import Result
 from clew.graph_store.errors import UserError
+from clew.graph_store.folding import fold
 from clew.graph_store.told import Told
-from clew.graph_store.turns import TurnRecord, find_turn, latest_turns, turns_holding
+from clew.graph_store.turns import TurnRecord, find_turn, latest_turns, rewrite_turns, turns_holding
 
 FORGOTTEN = "(forgotten)"
 _ALL = 10**9
+_MINE = frozenset(("i", "my", "me", "we", "our", "im"))
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Forgotten:
 
 
 class Forgetting:
-    """For one user. Turns go before facts, so a request that was cut short can be made again."""
+    """For one user."""
 
     def __init__(self, view: View) -> None:
         self._view, self._space, self._user = view, view.space, view.user
@@ -46,7 +51,23 @@ class Forgetting:
         return self._remove([told], [])
 
     def about(self, analysis: Analysis, start: int, end: int) -> Forgotten:
-        return self._remove(self._view.memory.matching(analysis, start, end), [])
+        """The facts that the words describe, and the messages that hold them. A description, such
+        as "where I live", takes messages only if it fits no fact, and only those in its person."""
+        facts, tokens = self._view.memory.matching(analysis, start, end), analysis.tokens[start:end]
+        is_mine = any(token.lemma in _MINE for token in tokens)
+        words = {*terms(" ".join(t.text for t in tokens if t.lemma not in IDLE and t.tag != "MD"))}
+        if not words or (facts and (is_mine or any(t.tag[0] in "VW" for t in tokens))):
+            return self._remove(facts, [])
+
+        def holds(text: str) -> bool:
+            parts = re.split(r"(?<=[.!?]) ", text)
+            own = (p for p in parts if not is_mine or _MINE & {*fold(p).split()})
+            return any(words <= {*terms(part)} for part in own)
+
+        turns = latest_turns(self._space, self._user, None, _ALL)
+        turns = [turn for turn in turns if holds(turn.question) and not _is_public(turn)]
+        quoting = [fact for fact in self._view.memory.facts(_ALL) if holds(fact.quote)]
+        return self._remove([*facts, *quoting], turns)
 
     def all_told(self) -> Forgotten:
         return self._remove(self._view.memory.facts(_ALL), [])
@@ -82,12 +103,14 @@ class Forgetting:
         memory, gone = self._view.memory, {fact.id for fact in facts}
         kept = [fact for fact in memory.facts(_ALL) if fact.id not in gone]
         found = {turn.id: turn for turn in (*turns, *self._tainted(facts, kept))}
-        found |= {turn.id: turn for turn in self._quoting(found)}
         needed = {id for fact in kept for id in fact.turns}.difference(as_sources)
         if found:
             self._view.library.forget_turns(found)
             stubs = [stub(turn) for turn in found.values() if turn.id in needed]
-            self._view.learning.erase(self._user, list(found), stubs)
+            asked = {turn.id for turn in turns}
+            spared = [id for id, turn in found.items() if id not in asked and _is_public(turn)]
+            self._view.learning.erase(self._user, list(found), stubs, spared)
+            rewrite_turns(self._space, self._unquoted(found))
         memory.forget_turns(as_sources)
         memory.forget(gone)
         self._clear_caches()
@@ -106,20 +129,20 @@ class Forgetting:
         for turn in turns_holding(self._space, self._user, [*marks, *values]) if facts else ():
             result, gist = Result.model_validate_json(turn.result), turn.gist or ""
             is_marked = any(f.id in gist + turn.result or turn.id in f.turns for f in facts)
-            from_elsewhere = result.status == "answered" and (
-                result.cypher or any(each.cited for each in result.passages)
-            )
-            if is_marked or (not from_elsewhere and any(map(spoken.search, _words(result)))):
+            if is_marked or (not _is_public(turn) and any(map(spoken.search, _words(result)))):
                 yield turn
 
-    def _quoting(self, turns: Collection[str]) -> list[TurnRecord]:
-        """The turns that list one of these among their passages."""
-        found = turns_holding(self._space, self._user, turns) if turns else []
-        return [
-            turn
-            for turn in found
-            if any(each.id in turns for each in Result.model_validate_json(turn.result).passages)
-        ]
+    def _unquoted(self, gone: dict[str, TurnRecord]) -> Iterator[TurnRecord]:
+        """The turns that list one of these among their passages, or that followed one and may
+        speak of it in their trace, without those."""
+        talks = {turn.conversation for turn in gone.values()}
+        for turn in turns_holding(self._space, self._user, [*gone, *talks]):
+            result = Result.model_validate_json(turn.result)
+            left = {
+                "passages": tuple(each for each in result.passages if each.id not in gone),
+                "steps": () if turn.conversation in talks else result.steps,
+            }
+            yield replace(turn, result=result.model_copy(update=left).model_dump_json())
 
     def _clear_caches(self) -> None:
         if self._view.chat:
@@ -142,6 +165,18 @@ def stub(turn: TurnRecord) -> TurnRecord:
     )
 
 
+def _is_public(turn: TurnRecord) -> bool:
+    """Whether it only asked about the graph or a document, in words that nothing told supplied."""
+    result, gist = Result.model_validate_json(turn.result), read_gist(turn.gist, turn.question)
+    if gist.kind != "question" or any(
+        token.lemma in _MINE for token in analyse(turn.question).tokens
+    ):
+        return False
+    is_found = result.cypher or any(each.cited for each in result.passages)
+    return bool(is_found or any(each.key for each in gist.named))
+
+
 def _words(result: Result) -> Iterable[str]:
-    steps = (text for step in result.steps for text in (step.thought, step.observation))
+    own = (step for step in result.steps if step.stage != "recall")
+    steps = (text for step in own for text in (step.thought, step.observation))
     return (result.question, result.text, *steps, *(each.text for each in result.interpretations))

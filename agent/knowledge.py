@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import threading
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
@@ -27,10 +28,12 @@ from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.ledger import owner_of
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Space
+from clew.graph_store.together import together
 
 if TYPE_CHECKING:
     from clew.agent.neural.rescoring import Rescorer
 
+T = TypeVar("T")
 _USERS_CACHED = 64
 
 
@@ -65,6 +68,10 @@ class View:
     @cached_property
     def library(self) -> Library:
         return Library(self.space, self.user, self.embedder)
+
+    def together(self, work: Callable[[View], T]) -> T:
+        """All that `work` writes through the view that it is given takes effect, or none of it."""
+        return together(self.space, lambda s: work(replace(self, space=s, learning=Learning(s))))
 
     def link(self, text: str) -> Question | None:
         """The text with what it names in the graph. None where there is no graph."""

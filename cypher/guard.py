@@ -38,15 +38,17 @@ _FUNCTION_NAMESPACES = frozenset(
 _REFUSED_OPERATORS = {"LoadCSV": "LOAD CSV", "TerminateTransactions": "TERMINATE"}
 
 
-def objection(query: str) -> str | None:
-    """Why this text may not run, or None."""
+def tokens_of(query: str) -> list[str]:
+    """In lower case, without comments, and with every text emptied."""
     # Cypher expands \uXXXX before it parses, so a keyword can be spelt with escapes.
     query = _UNICODE_ESCAPE.sub(lambda match: match[1] + chr(int(match[2], 16)), query)
-    tokens = [
-        "''" if match["text"] else match[0].lower()
-        for match in _TOKEN.finditer(query)
-        if not match["skip"]
-    ]
+    found = (match for match in _TOKEN.finditer(query) if not match["skip"])
+    return ["''" if match["text"] else match[0].lower() for match in found]
+
+
+def objection(query: str) -> str | None:
+    """Why this text may not run, or None."""
+    tokens = tokens_of(query)
     if not tokens:
         return "it is empty"
     position = 0

@@ -4,7 +4,7 @@ import json
 import secrets
 import threading
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -109,12 +109,8 @@ class Learning:
         changes = [change for _, each in events for change in each]
         params = self._params(changes) | {"events": stored, "turns": [vars(turn)] if turn else []}
         params["said"] = [said] if said else []
-        rows = self._space.records.write(statement("learning.write"), params)
-        if not rows:
+        if not self._space.records.write(statement("learning.write"), params):
             raise UserError(f"The space {self._space.name!r} was removed while it was in use.")
-        with self._lock:
-            if changes and rows[0]["revision"] == self._snapshot.revision + 1:
-                self._snapshot = self._snapshot.with_beliefs(rows[0]["revision"], _beliefs(rows[0]))
 
     def undo(self, id: str, user: str) -> None:
         """Take back what one event changed. The event stays, marked as undone."""
@@ -131,13 +127,17 @@ class Learning:
         self._space.records.transact(work)
 
     def erase(
-        self, user: str, turns: Sequence[str] | None, stubs: Sequence[TurnRecord] = ()
+        self,
+        user: str,
+        turns: Sequence[str] | None,
+        stubs: Sequence[TurnRecord] = (),
+        spared: Sequence[str] = (),
     ) -> int:
-        """Delete these turns of the user's, or all, with their checkpoints and all that they
-        taught. The stubs take the places of some. Returns how many turns there were."""
+        """Delete these turns of the user's, or all, with their checkpoints and, but for those
+        `spared`, all that they taught. The stubs take the places of some. Returns how many."""
 
         def work(transaction: Transaction) -> int:
-            params = {"space": self._space.name, "user": user, "turns": turns}
+            params = {"space": self._space.name, "user": user, "turns": turns, "spared": spared}
             [taken] = transaction.run(statement("erasing.take_events"), params)
             [gone] = transaction.run(statement("erasing.turns"), params)
             self._take_back(transaction, taken["changes"] if turns else [], stubs)
@@ -146,6 +146,13 @@ class Learning:
             return int(gone["deleted"])
 
         return self._space.records.transact(work)
+
+    def unlearn(self, is_barred: Callable[[str], bool]) -> None:
+        """Delete every user's events and beliefs whose words are barred."""
+        [row] = self._space.records.read(statement("erasing.lessons"), {"space": self._space.name})
+        ids = [id for id, text in row["lessons"] if is_barred(text)]
+        params = {"space": self._space.name, "ids": ids}
+        self._space.records.write(statement("erasing.unlearn"), params)
 
     def _take_back(
         self, transaction: Transaction, stored: Iterable[str], turns: Sequence[TurnRecord] = ()

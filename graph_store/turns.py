@@ -63,6 +63,22 @@ def turns_holding(space: Space, user: str, texts: Iterable[str]) -> list[TurnRec
     return [_record(row["turn"]) for row in space.records.read(statement("turns.holding"), params)]
 
 
+def all_turns(space: Space) -> list[TurnRecord]:
+    """Every user's, oldest first."""
+    rows = space.records.read(statement("turns.all"), {"space": space.name})
+    return [_record(row["turn"]) for row in rows]
+
+
+def rewrite_turns(space: Space, turns: Iterable[TurnRecord]) -> None:
+    params = {"space": space.name, "turns": [*map(vars, turns)]}
+    space.records.write(statement("turns.rewrite"), params)
+
+
+def lock_user(space: Space, user: str) -> None:
+    """Keep this user's other changes waiting until the transaction ends."""
+    space.records.write(statement("turns.lock"), {"space": space.name, "user": user})
+
+
 def read_conversation(space: Space, user: str, conversation: str, limit: int) -> Conversation:
     params = {"space": space.name, "user": user, "conversation": conversation, "limit": limit}
     [row] = space.records.read(statement("turns.conversation"), params)

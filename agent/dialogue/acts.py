@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
+from clew.agent.dialogue.quotations import quotations
 from clew.agent.dialogue.spans import Span, inside
 from clew.agent.language.syntax.analysis import Act, Analysis, Segment, Token
 
@@ -21,11 +22,17 @@ def segments_of(analysis: Analysis, names: Sequence[Span]) -> list[Segment]:
     is_name = [inside(token.start, token.end, names) for token in tokens]
     order = _order_to_forget(analysis, is_name)
     acts: list[Act] = []
+    quoted = quotations(analysis)
+    if order and inside(order[0].start, order[0].end, quoted):
+        order = []
     for segment in analysis.segments:
         act, own = segment.act, range(segment.start, segment.end)
         plain = [tokens[index].text for index in own if not is_name[index]]
         trails_off = len(plain) < len(own) and tokens[own[-1]].text in _UNFINISHED
-        if act in STATEMENTS and (plain[-1:] == ["?"] or trails_off):
+        if (act in STATEMENTS and (plain[-1:] == ["?"] or trails_off)) or (
+            act in ("forget", "right", "wrong", "repair")
+            and any(inside(tokens[index].start, tokens[index].end, quoted) for index in own[:2])
+        ):
             act = "ask"
         elif act in ("forget", "right", "wrong") and segment.probability < _SURE:
             act = "ask" if act == "forget" and not order else "filler"

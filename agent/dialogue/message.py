@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from clew.agent.dialogue.acts import STATEMENTS, STOPS, segments_of
+from clew.agent.dialogue.quotations import is_transcript
 from clew.agent.dialogue.spans import Span
 from clew.agent.language.syntax.analysis import Act, Analysis, Segment
 
-Purpose = Literal["ask", "fragment", "tell", "forget", "right", "wrong", "why", "filler"]
+Purpose = Literal[
+    "ask", "fragment", "tell", "forget", "right", "wrong", "why", "filler", "transcript"
+]
 
 _IT_WAS = re.compile(
     r"(?:it|that|they|the (?:right |correct )?answer)(?:\W?s| is| was| are| were| should be) "
@@ -49,6 +52,8 @@ class Message:
 
 
 def read_message(analysis: Analysis, names: Sequence[Span]) -> Message:
+    if is_transcript(analysis.text):
+        return Message(analysis, "transcript")
     segments = segments_of(analysis, names)
     acts = {segment.act for segment in segments}
     states = not acts.isdisjoint(STATEMENTS)

@@ -22,6 +22,8 @@ def in_context(
 ) -> Message:
     """With no earlier turn, there is nothing to judge or complete. `stems` are the schema's."""
     text, purpose = message.analysis.text, message.purpose
+    if purpose == "transcript":
+        return message
     whole = replace(message, purpose="ask", core=text)
     names_something = question is not None and any(m.sure for m in question.mentions)
     if purpose in ("tell", "filler") and not window and not _is_english(text):

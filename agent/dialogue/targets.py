@@ -10,6 +10,8 @@ Target = Literal["last", "conversation", "everything", "facts"]
 _TELLING = frozenset(("say", "tell", "know", "mention", "store", "remember", "learn", "ask"))
 _IDLE = frozenset(("just", "last", "thing", "stuff", "earlier", "ever", "whole", "entire", "fact"))
 _IDLE |= {"please", "pls", "now", "again", "actually", "far"}
+IDLE = _TELLING | _IDLE | {"everything", "all"}
+"""The words of a request to forget that do not say what."""
 _TALK = frozenset(("conversation", "chat", "talk", "discuss"))
 _ALL = frozenset(("everything", "all"))
 
@@ -19,7 +21,7 @@ def target_of(message: Message) -> Target:
     tokens = message.analysis.tokens[slice(*message.tokens)]
     lemmas = {token.lemma for token in tokens if token.text.isalnum()}
     own = {t.lemma for t in tokens if t.text.isalnum() and t.text.lower() not in FUNCTION_WORDS}
-    own -= _TELLING | _IDLE | _ALL
+    own -= IDLE
     asks = not lemmas.isdisjoint(("where", "who", "when", "how"))
     if own - _TALK or asks:
         return "facts"

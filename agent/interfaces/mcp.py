@@ -23,6 +23,7 @@ _INSTRUCTIONS = (
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+_ERASES = ToolAnnotations(destructive_hint=True, open_world_hint=False)
 
 
 @dataclass(frozen=True)
@@ -56,24 +57,25 @@ def mcp_server(agent: Agent) -> MCPServer[Any]:
     @server.tool(annotations=_ADDS)
     def ask(question: str, conversation: str | None = None) -> Result:
         """Ask one question in English. It may take several hops, or follow up on the one before.
-        If the status is clarify, call again with the number of one of the options."""
+        If the status is clarify, call again with the number of one of the options. It changes
+        nothing that is remembered."""
         with _explained():
-            return agent.ask(question, conversation=conversation or own_conversation)
+            return agent.ask(question, conversation=conversation or own_conversation, learn=False)
 
     @server.tool(annotations=_ADDS)
     def remember(statement: str, conversation: str | None = None) -> Result:
         """Store a fact that the user stated, in their own words: "I live in Lyon". The result's
         evidence lists what was kept; wishes, guesses and questions are not."""
         with _explained():
-            return agent.ask(statement, conversation=conversation or own_conversation)
+            return agent.ask(statement, conversation=conversation or own_conversation, erase=False)
 
-    @server.tool(annotations=ToolAnnotations(destructive_hint=True, open_world_hint=False))
+    @server.tool(annotations=_ERASES)
     def forget(about: str) -> Forgotten:
-        """Remove for good the told facts that some words describe: "where I live"."""
+        """Remove for good the facts and messages that some words describe: "where I live"."""
         with _explained():
             return agent.forget(about)
 
-    @server.tool(annotations=_ADDS)
+    @server.tool(annotations=_ERASES)
     def feedback(
         turn: str,
         right: bool | None = None,
@@ -94,9 +96,9 @@ def mcp_server(agent: Agent) -> MCPServer[Any]:
 
     @server.tool(annotations=_READS)
     def cypher(query: str) -> Rows:
-        """Run a read-only Cypher query on the whole database."""
+        """Run a read-only Cypher query on the database, but for what the space excludes."""
         with _explained():
-            return Rows(agent.cypher(query))
+            return Rows(agent.cypher(query, exclusions=True))
 
     return server
 

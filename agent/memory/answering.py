@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from clew.agent.language.referents import Referent
-from clew.agent.memory import meanings, pointing, topics
+from clew.agent.memory import meanings, pointing
 from clew.agent.memory.finding import AskGraph, Found
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.idioms import plain
-from clew.agent.memory.notebook import DEEPEST, YOU, Notebook, cues_for, topic_cue
+from clew.agent.memory.notebook import DEEPEST, YOU, Notebook, cues_for
 from clew.agent.memory.phrasing import recited, to_you
 from clew.agent.memory.propositions import KIND
 from clew.agent.memory.results import Recalled, Recollection
@@ -30,7 +30,7 @@ def answer(
     notebook.read(cues_for(question.walk(), question) | cues_for((), plain(question)))
     solver = Solver(notebook, now, ask_graph)
     found, answers = _answers(solver, question) if notebook else ([], [])
-    lists = _lists(found) & notebook.capped
+    lists = {*notebook.capped} if found[1:] else set()
     if lists:
         notebook.read(lists, DEEPEST)
         found, answers = _answers(Solver(notebook, now, ask_graph), question)
@@ -67,13 +67,6 @@ def _answers(solver: Solver, question: Clause) -> tuple[list[Found], list[Recall
         return found, [Recalled(str(_count(found)), _path(solver, *found))]
     names = {_name(solver, each, question): each for each in reversed(found)}
     return found, [Recalled(name, _path(solver, each)) for name, each in reversed(names.items())]
-
-
-def _lists(found: Sequence[Found]) -> set[str]:
-    """The cues under which there may be more answers like these."""
-    facts = (each.path[-1] for each in found if each.path)
-    many = (fact for fact in facts if not topics.is_single(fact.topic))
-    return {topic_cue(fact.parts[0].thing, fact.topic) for fact in many} if found[3:] else set()
 
 
 def _path(solver: Solver, *found: Found) -> tuple[Told, ...]:

@@ -45,13 +45,18 @@ class Memory:
         sure = round(reading.probability, 3)
         return self._ledger.changing(lambda it: keeping.keep(it, reading.facts, turn, now, sure))
 
-    def keep_checked(self, proposals: Iterable[Proposal], turn: str, now: datetime) -> Kept:
-        """Keep facts that a chat model proposed and the caller has checked against the message."""
+    def pencil(self, reading: Reading, turn: str, now: datetime) -> None:
+        """From now on, answer as though it had been kept. Writes nothing."""
+        self._ledger = self._ledger.draft()
+        keeping.keep(self._ledger, reading.facts, turn, now, round(reading.probability, 3))
+
+    def reading_of(self, proposals: Iterable[Proposal], now: datetime) -> Reading:
+        """Facts that a chat model proposed and the caller has checked against the message."""
         read = [
             self.understand(analyse(_sentence(each)), (), now).readings[0] for each in proposals
         ]
         claims = tuple(claim for each in read for claim in each.facts)
-        return self.keep(Reading("", _CHECKED, "", None, claims), turn, now)
+        return Reading("", _CHECKED, "", None, claims)
 
     def answer(
         self,

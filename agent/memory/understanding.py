@@ -21,7 +21,7 @@ from clew.agent.memory.stating import Stater
 from clew.graph_store.ledger import turn_cue
 
 _WIDTH = 5
-_MOST_CLAUSES, _MOST_POINTERS = 40, 3
+_MOST_POINTERS = 3
 _PER_USE, _MOST_USES = 0.25, 4
 """Each turn that rested on a way of reading a pronoun makes that way this much likelier."""
 _SAME_MESSAGE, _SAME_CLAUSE = 20.0, 100.0
@@ -53,7 +53,7 @@ class _Option(NamedTuple):
 def understand(
     notebook: Notebook, analysis: Analysis, window: Sequence[Recent], now: datetime
 ) -> Understanding:
-    clauses = [_completed(each) for each in statements_in(analysis, now)[:_MOST_CLAUSES]]
+    clauses = [_completed(each) for each in statements_in(analysis, now)]
     last_turn = window[0].turn if window else ""
     cues = {cue for clause in clauses for cue in cues_for(clause.walk(), clause)}
     corrects = any("correct" in clause.marks for clause in clauses)

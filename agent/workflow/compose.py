@@ -1,6 +1,6 @@
 """compose: have the chat model put the answer into words, or find the facts that Clew could not."""
 
-from dataclasses import replace
+from functools import partial
 
 from langgraph.runtime import Runtime
 
@@ -8,10 +8,10 @@ from clew.agent.consulting.facts import extract_facts
 from clew.agent.consulting.replying import write_reply
 from clew.agent.memory.results import Proposal
 from clew.agent.models.chat.prompts import EXTRACT
-from clew.agent.results import Evidence, Result
+from clew.agent.results import Result
 from clew.agent.workflow.attending import by_focus
 from clew.agent.workflow.consult.hearing import FOUND, Hearing
-from clew.agent.workflow.grounding import told_fact
+from clew.agent.workflow.persist import keep
 from clew.agent.workflow.state import Context, State, Update
 
 
@@ -53,9 +53,8 @@ def _glean(hearing: Hearing, result: Result, context: Context) -> None:
     if not (found and trusted):
         return
     proposals = [Proposal(each.subject, each.relation, each.object, each.quote) for each in found]
-    kept = context.view.memory.keep_checked(proposals, state.turn, context.now)
-    if facts := kept.new + kept.confirmed:
-        evidence = tuple(Evidence(answer=fact.object, facts=(told_fact(fact),)) for fact in facts)
-        fields = {"text": kept.text, "evidence": evidence, "confidence": FOUND}
-        gist = replace(state.gist, told=(*state.gist.told, *(fact.id for fact in facts)))
-        hearing.change(result=result.model_copy(update=fields), gist=gist)
+    reading = context.view.memory.reading_of(proposals, context.now)
+    if reading.facts:
+        changes = [partial(keep, reading, context.now)]
+        hearing.change(stated=reading, changes=changes)
+        hearing.change(result=result.model_copy(update={"confidence": FOUND}))

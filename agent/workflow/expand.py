@@ -46,7 +46,8 @@ def _before_the_question(understanding: Understanding, state: State, context: Co
         "window": window_of([(state.turn, gist), *((b.turn, b.gist) for b in state.window)])
     }
     if stated and stated.facts and state.learn:
-        update |= {"kept": view.memory.keep(stated, state.turn, context.now), "has_memories": True}
+        view.memory.pencil(stated, state.turn, context.now)
+        update |= {"premise": stated, "has_memories": True}
     return update
 
 

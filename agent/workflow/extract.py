@@ -18,6 +18,7 @@ _DOES = {
     "wrong": "rejects the last reply",
     "why": "asks for the grounds of the last reply",
     "filler": "is small talk",
+    "transcript": "quotes a conversation",
 }
 
 

@@ -33,8 +33,9 @@ def workflow() -> Workflow:
     graph = StateGraph(State, context_schema=Context)
     for node in (extract, recall, heed, expand, deepen, route, decompose, prune, read, respond):
         graph.add_node(node)
-    for node in (consult, persist, compose, reinforce, clarify):
+    for node in (consult, persist, compose, reinforce):
         graph.add_node(node)
+    graph.add_node(clarify)
     graph.add_node(explore, input_schema=Task)
     graph.add_edge(START, "extract")
     graph.add_edge("extract", "recall")
@@ -77,7 +78,7 @@ def _after_prune(state: State, runtime: Runtime[Context]) -> str:
 
 
 def _after_respond(state: State, runtime: Runtime[Context]) -> str:
-    return "persist" if state.stated or state.kept or runtime.context.session else "reinforce"
+    return "persist" if state.stated or state.premise or runtime.context.session else "reinforce"
 
 
 def _after_reinforce(state: State) -> str:

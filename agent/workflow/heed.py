@@ -4,42 +4,49 @@ from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.message import Message
+from clew.agent.dialogue.quotations import NO_TRANSCRIPTS
 from clew.agent.dialogue.targets import target_of
 from clew.agent.forgetting import Forgetting, Forgotten
 from clew.agent.judging import judge
 from clew.agent.knowledge import View
 from clew.agent.results import Result, Step
-from clew.agent.workflow.persist import NOT_LEARNING
+from clew.agent.workflow.persist import NOT_ERASING, NOT_LEARNING
 from clew.agent.workflow.replies.reply import Reply, blank_result
 from clew.agent.workflow.state import Context, State, Update
 from clew.cypher.describe import words
 from clew.graph_store.errors import UserError
-from clew.graph_store.turns import find_turn
+from clew.graph_store.turns import find_turn, lock_user
 
 _PATHS = 3
 LISTENING = "Ask me something, or tell me something to remember."
 
 
 def heed(state: State, runtime: Runtime[Context]) -> Update:
-    view, message = runtime.context.view, state.message
+    message = state.message
     assert message is not None
+    blank = blank_result(state, runtime.context)
+    update = Reply(blank).but(status="noted", confidence=1.0).update
+    return update | {"changes": [_heed]}
+
+
+def _heed(view: View, state: State) -> Update:
+    message, result = state.message, state.result
+    assert message is not None and result is not None
     if message.purpose == "filler":
         text = "OK." if state.window else LISTENING
+    elif message.purpose == "transcript":
+        text = NO_TRANSCRIPTS
     elif message.purpose == "why":
         text = _explanation(state.window[0], view)
-    elif not state.learn:
-        text = NOT_LEARNING
+    elif not state.learn or not state.erase:
+        text = NOT_ERASING if state.learn else NOT_LEARNING
     elif message.purpose == "forget":
         text = _forget(message, state, view).text
     else:
-        with view.space.locked_for(view.user):
-            text = _judge(message, state.window[0], view)
-    reply = Reply(blank_result(state, runtime.context)).but(
-        status="noted", text=text, confidence=1.0
-    )
-    return reply.update | {
-        "steps": [Step(stage="heed", thought="What is to be done?", observation=text)]
-    }
+        lock_user(view.space, view.user)
+        text = _judge(message, state.window[0], view)
+    step = Step(stage="heed", thought="What is to be done?", observation=text)
+    return {"result": result.model_copy(update={"text": text}), "steps": [step]}
 
 
 def _forget(message: Message, state: State, view: View) -> Forgotten:

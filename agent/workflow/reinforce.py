@@ -2,10 +2,12 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 from langgraph.runtime import Runtime
 
 from clew.agent.forgetting import stub
+from clew.agent.knowledge import View
 from clew.agent.learning.policy import Meaning
 from clew.agent.learning.verdicts import Memo
 from clew.agent.results import Result, Usage
@@ -18,8 +20,11 @@ TRAILS_REINFORCED = 3
 
 
 def reinforce(state: State, runtime: Runtime[Context]) -> Update:
-    context, message = runtime.context, state.message
-    view = context.view
+    return {"changes": [partial(_store, runtime.context)]}
+
+
+def _store(context: Context, view: View, state: State) -> Update:
+    message = state.message
     assert state.result is not None and message is not None
     result = state.result.model_copy(update={"steps": tuple(state.steps)})
     listed = result.interpretations if state.candidates else ()
@@ -35,7 +40,7 @@ def reinforce(state: State, runtime: Runtime[Context]) -> Update:
         readings=Memo(meanings, state.facts).to_json(),
         gist=state.gist.to_json(),
     )
-    if message.purpose == "forget":  # The request may itself spell out what was to be forgotten.
+    if message.purpose in ("forget", "transcript"):  # It may spell out what was to be forgotten.
         view.learning.write([], stub(turn))
         return {"result": result}
     wins, said = [], None

@@ -16,7 +16,7 @@ from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.documents.findings import Hit
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.memory.results import Kept, Reading, Recollection, Understanding
+from clew.agent.memory.results import Reading, Recollection, Understanding
 from clew.agent.models.chat import Session
 from clew.agent.results import Result, SelectedCommunity, Step, TurnEvent
 from clew.agent.workflow.scheduling import Solution
@@ -25,6 +25,7 @@ from clew.graph_store.connection import Tally
 from clew.graph_store.running import Outcome
 from clew.graph_store.turns import Conversation
 
+Update = dict[str, object]
 Listener = Callable[[TurnEvent], None]
 
 
@@ -112,6 +113,7 @@ class State(BaseModel):
     text: str
     conversation: str
     learn: bool
+    erase: bool = True
     multi_hop: bool | None
     asking: str | None = None
     """A `Pending`, as JSON, where the turn ends by asking. Only the fields up to here are ever
@@ -129,8 +131,8 @@ class State(BaseModel):
     """Of what the message states."""
     stated: InstanceOf[Reading] | None = None
     """The reading of the statement that is sure enough to keep."""
-    kept: InstanceOf[Kept] | None = None
-    """What was kept of a statement that came with a question."""
+    premise: InstanceOf[Reading] | None = None
+    """The same for a statement that came with a question."""
     recollection: InstanceOf[Recollection] | None = None
     candidates: tuple[InstanceOf[Candidate], ...] = ()
     """In the order in which they are numbered, from 1."""
@@ -151,6 +153,9 @@ class State(BaseModel):
     """The user's record of each fact in the evidence."""
     steps: Annotated[list[Step], operator.add] = []
     warnings: Annotated[list[str], operator.add] = []
+    changes: Annotated[list[Callable[..., Update]], operator.add] = []
+    """No node writes. Each of these is given a view and the last state once the workflow ends, and
+    all that they write is one transaction."""
     gist: InstanceOf[Gist] = Gist()
     result: Result | None = None
 
@@ -161,5 +166,4 @@ class State(BaseModel):
         return next((b for b in self.branches if b.index == first and not b.outcome.empty), None)
 
 
-CHECKPOINTED = ("turn", "text", "conversation", "learn", "multi_hop", "asking")
-Update = dict[str, object]
+CHECKPOINTED = ("turn", "text", "conversation", "learn", "erase", "multi_hop", "asking")

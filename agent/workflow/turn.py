@@ -4,15 +4,15 @@ import time
 from contextvars import copy_context
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.types import Command
 from langsmith import tracing_context
 
-from clew.agent.knowledge import Knowledge
+from clew.agent.knowledge import Knowledge, View
 from clew.agent.language.referents import WINDOW
-from clew.agent.results import Result, TurnEvent
+from clew.agent.results import Result, Step, TurnEvent
 from clew.agent.workflow.checkpoints import Saver
 from clew.agent.workflow.graph import workflow
 from clew.agent.workflow.reinforce import with_usage
@@ -41,26 +41,40 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
         session = view.chat.session(on_text) if view.chat else None
         context = Context(view, conversation, session, listener, tally, began, datetime.now(UTC))
         saver = Saver(conversation.checkpoint)
-        result, stopped = copy_context().run(_run, state, context, saver)
-        if stopped:
-            save_checkpoint(*where, state.turn, saver.to_json())
-        elif conversation.checkpoint:
-            drop_checkpoint(*where)
+        state, stopped = copy_context().run(_run, state, context, saver)
+        checkpoint = saver.to_json() if stopped else None
+        result = view.together(partial(_commit, state, checkpoint, conversation))
+    if listener:
+        for step in result.steps[len(state.steps) :]:
+            listener(TurnEvent(kind="step", step=step))
     return with_usage(result, context)
+
+
+def _commit(state: State, checkpoint: str | None, before: Conversation, view: View) -> Result:
+    for change in state.changes:
+        update = change(view, state)
+        steps = [*state.steps, *cast(list[Step], update.get("steps", []))]
+        state = state.model_copy(update=update | {"steps": steps})
+    if checkpoint:
+        save_checkpoint(view.space, view.user, state.conversation, state.turn, checkpoint)
+    elif before.checkpoint:
+        drop_checkpoint(view.space, view.user, state.conversation)
+    assert state.result is not None
+    return state.result
 
 
 def _tell_text(listener: Listener, text: str) -> None:
     listener(TurnEvent(kind="text", text=text))
 
 
-def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
-    """The result, and whether the workflow stopped at an interrupt."""
+def _run(state: State, context: Context, saver: Saver) -> tuple[State, bool]:
+    """The last state, and whether the workflow stopped at an interrupt."""
     # Called from a node of someone's own graph, it must not take on that graph's checkpointer.
     var_child_runnable_config.set(None)
     start: Any = state
     if context.conversation.checkpoint:
         start = Command(resume={name: getattr(state, name) for name in CHECKPOINTED})
-    updates = (
+    events: Any = (
         workflow()
         .copy({"checkpointer": saver})
         .stream(
@@ -70,18 +84,16 @@ def _run(state: State, context: Context, saver: Saver) -> tuple[Result, bool]:
                 "configurable": {"thread_id": state.conversation},
             },
             context=context,
-            stream_mode="updates",
+            stream_mode=["updates", "values"],
             durability="exit",
         )
     )
-    result, stopped = None, False
-    for node, update in (item for each in updates for item in each.items()):
-        if node == "__interrupt__":
-            stopped = True
-        elif update:
-            result = update.get("result", result)
-            if context.listener:
-                for step in update.get("steps", ()):
-                    context.listener(TurnEvent(kind="step", step=step))
-    assert result is not None
-    return result, stopped
+    values, stopped = {}, False
+    for mode, event in events:
+        stopped |= "__interrupt__" in event
+        if mode == "values":
+            values = event
+        elif context.listener and not stopped:
+            for step in (s for update in event.values() for s in (update or {}).get("steps", ())):
+                context.listener(TurnEvent(kind="step", step=step))
+    return State.model_construct(**values), stopped

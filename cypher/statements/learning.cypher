@@ -43,9 +43,8 @@ CALL (s) {
     b.judged = coalesce(b.judged, false) OR change.weight <> 0
   SET b.confidence = 1 / (1 + exp(-(change.prior + b.weight
     + $win * CASE WHEN b.wins > $most_wins THEN $most_wins ELSE b.wins END)))
-  RETURN collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) AS beliefs
 }
-RETURN s.learning AS revision, beliefs
+RETURN s.learning AS revision
 
 // name: claim_event
 // Marks an event as undone, and gives its changes only to the first caller.

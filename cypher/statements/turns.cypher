@@ -30,3 +30,17 @@ MATCH (t:ClewTurn) WHERE t.space = $space AND t.user = $user AND t.at IS NOT NUL
 WITH t, toLower(t.id + t.result + coalesce(t.gist, '')) AS stored
 WHERE any(text IN $texts WHERE stored CONTAINS toLower(text))
 RETURN properties(t) AS turn
+
+// name: all
+MATCH (t:ClewTurn) WHERE t.space = $space AND t.user IS NOT NULL AND t.at IS NOT NULL
+RETURN properties(t) AS turn ORDER BY t.at
+
+// name: rewrite
+UNWIND $turns AS turn
+MATCH (t:ClewTurn {id: turn.id}) WHERE t.space = $space
+SET t += turn
+
+// name: lock
+// The lock on a node outlasts the node, until the transaction ends.
+MERGE (lock:ClewLock {space: $space + '\n' + $user})
+DELETE lock

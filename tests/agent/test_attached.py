@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clew.agent import connecting
+from clew.agent import UserError, connecting
 from clew.graph_store.connection import Connection
 from support.dumps import dump
 from support.potteries import EDGES, NODES, agent_on, names
@@ -95,3 +95,37 @@ def test_an_excluded_property_reaches_no_result_or_record(local_records):
     records = json.dumps(local_records.cypher(query, records=True))
     assert asked.turn in records
     assert SECRET not in "".join([*seen, asked.model_dump_json(), records])
+
+
+def test_a_later_exclusion_reaches_earlier_turns_and_spares_the_rest(database, local_records):
+    agent = local_records
+    database.write(
+        "MATCH (p {name: 'Mirela Voss'}) CREATE (p)-[:NAMED_IN]->(:Suit {name: 'Glaze v. Voss'})"
+    )
+    agent.attach()
+    meant = teach_a_little(agent)
+    for user in ("ada", "ben"):
+        for text in ("What is the passcode of Mirela Voss?", "why?", "Which suit is she named in?"):
+            result = agent.ask(text, conversation="c", user=user)
+        agent.feedback(result.turn, right=True, user=user)
+    query = f"MATCH (n {{space: '{agent.settings.space}'}}) RETURN properties(n)"
+    assert SECRET in json.dumps(agent.cypher(query, records=True))
+    agent.attach(exclude_properties=["passcode"], exclude_labels=["Suit"])
+    records = json.dumps(agent.cypher(query, records=True))
+    assert (SECRET in records, "Glaze v" in records) == (False, False)
+    assert agent.history()[0].question == VAGUE
+    assert names(agent.ask(VAGUE)) == {meant}
+
+    rows = agent.cypher("MATCH (v:Vase {name: 'Dawn Heron'}) RETURN v, count(*)", exclusions=True)
+    assert ("Dawn Heron" in str(rows), SECRET in str(rows)) == (True, False)
+    for barred in (
+        "MATCH (v:Vase) RETURN v.`passcode` AS x",
+        "MATCH (v:Vase) RETURN v['pass' + 'code']",
+        "MATCH (v:Vase) RETURN properties(v)",
+        "MATCH (s:Suit) RETURN count(s)",
+        "MATCH (:Potter)-->(s) RETURN s.name",
+        "MATCH (s:!Vase) RETURN s.name",
+        "MATCH p = (:Potter)-[*]-(:Potter) RETURN p",
+    ):
+        with pytest.raises(UserError, match="leaves out"):
+            agent.cypher(barred, exclusions=True)

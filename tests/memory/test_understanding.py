@@ -73,7 +73,7 @@ def test_an_unclear_pronoun_gives_equal_readings_and_none_is_kept(talk):
 
 def test_what_a_chat_model_proposes_is_kept_like_any_fact(talk):
     proposals = [Proposal("I", "sister", "Ana", ""), Proposal("Ana", "works at", "Orbis", "")]
-    kept = talk.memory.keep_checked(proposals, "turn", START)
+    kept = talk.memory.keep(talk.memory.reading_of(proposals, START), "turn", START)
     assert [fact.confidence for fact in kept.new] == [0.85, 0.85]
     assert talk.ask("where does my sister work?") == ["Orbis"]
 

@@ -180,3 +180,13 @@ def test_the_openai_client_holds_a_conversation(url):
     )
     with pytest.raises(NotFoundError, match="clew"):
         client.chat.completions.create(model="other", messages=messages)
+
+
+def test_a_clients_request_for_a_title_is_no_turn(service):
+    client = service()
+    client.post("/api/ask", json={"text": "I live in Lyon."})
+    chat = "USER: forget where I live\nASSISTANT: Forgotten.\n" + "USER: I own a yak.\n" * 200
+    task = {"role": "user", "content": f"Name this chat in three words.\n{chat}"}
+    assert client.post("/v1/chat/completions", json={"messages": [task]}).status_code == 200
+    assert len(client.get("/api/history").json()) == 1
+    assert len(client.get("/api/memories").json()) == 1

@@ -25,6 +25,8 @@ def test_the_official_client_holds_a_conversation(command):
             assert result["answers"][0]["name"] == "Zoë Marchétti"
             assert (await call("feedback", turn=result["turn"], right=True))["event"]
             assert (await call("remember", statement="I live in Lyon."))["status"] == "noted"
+            await call("ask", question="Forget where I live.")
+            await call("remember", statement="Forget where I live.")
             assert (await call("ask", question="Where do I live?"))["answers"][0]["name"] == "Lyon"
             assert (await call("forget", about="where I live"))["facts"] == 1
             assert await call("cypher", query="RETURN 1 AS n") == {"rows": [{"n": 1}]}

@@ -1,16 +1,19 @@
 """OpenAI's chat endpoint, so that existing chat clients can talk to a space."""
 
 from collections.abc import AsyncIterator
+from datetime import UTC, datetime
 from typing import Any
 
 from fastapi import APIRouter, HTTPException
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from clew.agent.dialogue.quotations import NO_TRANSCRIPTS, is_transcript
 from clew.agent.interfaces.http.callers import Caller, Who
 from clew.agent.interfaces.http.events import streamed
 from clew.agent.interfaces.wording import in_words
 from clew.agent.results import Result
+from clew.graph_store.learning import new_id
 
 router = APIRouter(tags=["OpenAI"])
 MODEL = "clew"
@@ -59,6 +62,12 @@ async def complete(completion: Completion, caller: Caller) -> object:
 
 
 def _turn(messages: list[ChatMessage], caller: Who) -> Result:
+    """A client's own request for a title or tags is no turn, and leaves no trace."""
+    if is_transcript(messages[-1].text):
+        id, now = new_id(), datetime.now(UTC)
+        return Result(
+            turn=id, question="", conversation=id, at=now, status="unknown", text=NO_TRANSCRIPTS
+        )
     conversation = _conversation(messages[:-1], caller)
     return caller.agent.ask(messages[-1].text, conversation=conversation, user=caller.user)
 
