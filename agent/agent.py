@@ -10,11 +10,11 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from clew.agent.connecting import open_store
+from clew.agent.english import analyse
 from clew.agent.forgetting import Forgetting, Forgotten
 from clew.agent.interpreting import checked, tidied
 from clew.agent.judging import judge
 from clew.agent.knowledge import Knowledge, View
-from clew.agent.language.syntax import analyse
 from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback
 from clew.agent.models.chat import chat_for

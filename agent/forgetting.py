@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from clew.agent.dialogue.gist import Gist, read_gist
 from clew.agent.dialogue.targets import IDLE
 from clew.agent.documents.terms import terms
+from clew.agent.english import analyse
+from clew.agent.english.analysis import Analysis
 from clew.agent.knowledge import View
-from clew.agent.language.syntax import analyse
-from clew.agent.language.syntax.analysis import Analysis
 from clew.agent.learning.verdicts import Memo
 from clew.agent.results import Result
 from clew.graph_store.errors import UserError

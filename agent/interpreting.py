@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from clew.agent.dialogue.paraphrases import Paraphrase
+from clew.agent.english.words import FUNCTION_WORDS, name_words, root, split, stem
 from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
 from clew.agent.language.glossary import reword
@@ -15,7 +16,6 @@ from clew.agent.language.mentions import Question
 from clew.agent.language.parser import Parse, Parser
 from clew.agent.language.readings import Reading, phrase_of, readings_of
 from clew.agent.language.searching import Shape
-from clew.agent.language.words import FUNCTION_WORDS, name_words, root, split, stem
 from clew.agent.learning.policy import Meaning
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe import describe

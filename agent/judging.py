@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from clew.agent.dialogue.gist import read_gist
+from clew.agent.english import analyse
 from clew.agent.forgetting import Forgetting
 from clew.agent.knowledge import View
-from clew.agent.language.syntax import analyse
 from clew.agent.learning.verdicts import Feedback, Memo, Verdict
 from clew.agent.results import Result
 from clew.cypher.describe.english import listed

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
+from clew.agent.english.words import split
 from clew.agent.interpreting import candidates, extracted, parser_for
 from clew.agent.knowledge import View
 from clew.agent.language.features import MAX_WORDS
-from clew.agent.language.words import split
 from clew.cypher.catalog import Catalog, LabelInfo
 from clew.cypher.describe import describe
 from clew.cypher.plan import Match, Measure, Node, Plan, Property, Rank, Step

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from clew.agent.language.words import name_words
+from clew.agent.english.words import name_words
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
 from clew.cypher.plan import Match, Measure, Plan, Step, Test
 from training.domains import Attribute, Domain, Kind, Relation

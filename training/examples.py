@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from clew.agent.english.words import split, stem
 from clew.agent.language.actions import KEYWORD, Actions
 from clew.agent.language.drafts import Draft
 from clew.agent.language.features import MAX_WORDS, SchemaFeatures, encode
@@ -16,7 +17,6 @@ from clew.agent.language.literals import find_literals
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.schema import Schema
 from clew.agent.language.tags import Tag
-from clew.agent.language.words import split, stem
 from clew.cypher.plan import Match
 from training import noise
 from training.catalogs import Namer, needs

@@ -3,10 +3,10 @@
 import re
 from random import Random
 
+from clew.agent.english.words import Word
 from clew.agent.language.lexicon import lexicon
 from clew.agent.language.mentions import Holder, Mention
 from clew.agent.language.schema import Schema, Sort
-from clew.agent.language.words import Word
 from clew.cypher.plan import Node
 from training.notation import Slot
 

@@ -8,7 +8,7 @@ import gzip
 import sys
 from pathlib import Path
 
-from clew.agent.memory.taxonomy import FILE
+from clew.agent.english.taxonomy import FILE
 
 SENSES = 4
 

@@ -2,7 +2,7 @@
 
 import re
 
-from clew.agent.language.words import FUNCTION_WORDS, split, stem
+from clew.agent.english.words import FUNCTION_WORDS, split, stem
 from clew.graph_store.folding import fold
 
 _NEGATION = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from clew.agent.consulting.advice import Advice, advice, no_reply, rejected, remark
 from clew.agent.consulting.grounding import figures, holds, negates, stems, strangers
 from clew.agent.consulting.plans import PLACEHOLDER
+from clew.agent.english.words import split
 from clew.agent.interpreting import checked
-from clew.agent.language.words import split
 from clew.agent.models.chat import Session
 from clew.agent.models.chat.prompts import REWORD, SPLIT
 from clew.cypher.catalog import Catalog

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 
 from clew.agent.dialogue.quotations import quotations
 from clew.agent.dialogue.spans import Span, inside
-from clew.agent.language.syntax.analysis import Act, Analysis, Segment, Token
+from clew.agent.english.analysis import Act, Analysis, Segment, Token
 
 STATEMENTS = ("tell", "wish", "hypothetical", "hearsay", "plan")
 STOPS = (".", "!", "?", "...")

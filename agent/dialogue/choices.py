@@ -7,8 +7,8 @@ from typing import Self
 
 from rapidfuzz import fuzz
 
+from clew.agent.english.words import split, stem
 from clew.agent.language.lexicon import lexicon
-from clew.agent.language.words import split, stem
 
 _ORDINALS = (
     ("1", "one", "first", "1st", "former"),

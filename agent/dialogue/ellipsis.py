@@ -7,10 +7,10 @@ from itertools import zip_longest
 from clew.agent.dialogue.gist import Before, Gist
 from clew.agent.dialogue.paraphrases import Group, Paraphrase, said
 from clew.agent.dialogue.spans import names_in
+from clew.agent.english import analyse
+from clew.agent.english.analysis import Analysis
+from clew.agent.english.words import split
 from clew.agent.language.mentions import Mention, Question
-from clew.agent.language.syntax import analyse
-from clew.agent.language.syntax.analysis import Analysis
-from clew.agent.language.words import split
 
 Link = Callable[[str], Question | None]
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "oprd", "appos", "npadvmod")

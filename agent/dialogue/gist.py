@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from clew.agent.dialogue.paraphrases import Group, Paraphrase, Pin
-from clew.agent.language.referents import DECAY, WINDOW, Recent, Referent
+from clew.agent.english.referents import DECAY, WINDOW, Recent, Referent
 
 MOST_REFERENTS = 200
 """A follow-up can point to an answer of this many nodes. A larger one is asked for again."""

@@ -8,7 +8,7 @@ from typing import Literal
 from clew.agent.dialogue.acts import STATEMENTS, STOPS, segments_of
 from clew.agent.dialogue.quotations import is_transcript
 from clew.agent.dialogue.spans import Span
-from clew.agent.language.syntax.analysis import Act, Analysis, Segment
+from clew.agent.english.analysis import Act, Analysis, Segment
 
 Purpose = Literal[
     "ask", "fragment", "tell", "forget", "right", "wrong", "why", "filler", "transcript"

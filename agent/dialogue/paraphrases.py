@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from clew.agent.language.referents import Referent
+from clew.agent.english.referents import Referent
 from clew.agent.memory.results import Substitution
 from clew.agent.results import Ambiguity
 from clew.cypher.describe.english import listed

@@ -6,8 +6,8 @@ from dataclasses import replace
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.paraphrases import Group, Pin
 from clew.agent.dialogue.people import is_person
+from clew.agent.english.referents import Referent
 from clew.agent.language.mentions import Mention, Question
-from clew.agent.language.referents import Referent
 from clew.cypher.plan import Node
 from clew.graph_store.folding import fold
 from clew.graph_store.space import Space

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from clew.agent.dialogue.spans import Span, inside
-from clew.agent.language.syntax.analysis import Analysis, Token
+from clew.agent.english.analysis import Analysis, Token
 
 Sort = Literal["he", "she", "it", "they", "one", "there"]
 """`one` is any single person or thing."""

@@ -3,7 +3,7 @@
 import re
 
 from clew.agent.dialogue.spans import Span
-from clew.agent.language.syntax import Analysis
+from clew.agent.english import Analysis
 
 NO_TRANSCRIPTS = "Clew takes no note of a quoted conversation."
 _QUOTED = re.compile(r'```.*?(?:```|$)|"[^"]*"|“[^”]*”|«[^»]*»|(?<!\S)\'.{9,}?[.!?]\'(?!\w)', re.S)

@@ -11,9 +11,9 @@ from clew.agent.dialogue.paraphrases import Paraphrase, said
 from clew.agent.dialogue.pointers import Pointer, pointers_in
 from clew.agent.dialogue.spans import Span, names_in
 from clew.agent.dialogue.subsets import subsets, without_else
+from clew.agent.english import analyse
+from clew.agent.english.analysis import Analysis
 from clew.agent.language.mentions import Question
-from clew.agent.language.syntax import analyse
-from clew.agent.language.syntax.analysis import Analysis
 
 MOST_PARAPHRASES = 5
 _SHORT = 9

@@ -8,9 +8,9 @@ from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.pointers import pointers_in
 from clew.agent.dialogue.spans import inside, names_in
+from clew.agent.english.words import split, stem
 from clew.agent.language.lexicon import lexicon
 from clew.agent.language.mentions import Question
-from clew.agent.language.words import split, stem
 
 _WHY = re.compile(
     r"\W*(why( is that| so)?|how come|how do you know( that)?|says who|explain)\W*", re.IGNORECASE

@@ -9,8 +9,8 @@ from clew.agent.dialogue.antecedents import lists_in, named_in_turn
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.paraphrases import Group, Paraphrase, said
 from clew.agent.dialogue.spans import Span, inside
-from clew.agent.language.syntax.analysis import Analysis, Token
-from clew.agent.language.words import FUNCTION_WORDS
+from clew.agent.english.analysis import Analysis, Token
+from clew.agent.english.words import FUNCTION_WORDS
 from clew.cypher.describe.english import plural, words
 
 _THEM = ("those", "these", "them", "em")

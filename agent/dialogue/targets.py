@@ -3,7 +3,7 @@
 from typing import Literal
 
 from clew.agent.dialogue.message import Message
-from clew.agent.language.words import FUNCTION_WORDS
+from clew.agent.english.words import FUNCTION_WORDS
 
 Target = Literal["last", "conversation", "everything", "facts"]
 

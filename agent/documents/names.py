@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from clew.agent.documents.dates import MONTHS
-from clew.agent.language.words import FUNCTION_WORDS
+from clew.agent.english.words import FUNCTION_WORDS
 from clew.graph_store.folding import fold
 
 _TOKEN = re.compile(

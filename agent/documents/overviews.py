@@ -9,7 +9,7 @@ from clew.agent.documents.quoting import quote
 from clew.agent.documents.scopes import whole
 from clew.agent.documents.searching import question
 from clew.agent.documents.terms import terms
-from clew.agent.language.words import name_words, stem
+from clew.agent.english.words import name_words, stem
 from clew.agent.models.embedding import Embedder
 from clew.agent.results import Step
 from clew.graph_store.documents.finder import Finder

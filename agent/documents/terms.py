@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from clew.agent.documents.dates import MONTHS, Days, resolved, stated
-from clew.agent.language.words import FUNCTION_WORDS, stem
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.graph_store.folding import fold
 
 UNSPACED = re.compile(

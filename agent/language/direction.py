@@ -6,9 +6,9 @@ subject or its object, and in "Ada's tutor" the noun says which end is wanted.
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from clew.agent.english.words import name_words
 from clew.agent.language.ends import End, is_plain_role, named_end, same_words, verbs_for
 from clew.agent.language.mentions import Mention, Question
-from clew.agent.language.words import name_words
 from clew.cypher.plan import AnyOf, Clause, Match, Not, Plan, Step
 
 _AGAINST_THE_WORDS = 3.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from clew.agent.language.words import name_words, stem
+from clew.agent.english.words import name_words, stem
 from clew.cypher.describe.english import base_form, is_past, past_forms, plural
 
 End = Literal["start", "end"]

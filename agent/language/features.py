@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.agent.language.lexicon import Floats, lexicon
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.schema import Schema, Sort
-from clew.agent.language.words import FUNCTION_WORDS, stem
 
 MAX_WORDS = 120
 SCHEMA_POSITION = 300

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.agent.language.features import SchemaFeatures
 from clew.agent.language.mentions import Question
 from clew.agent.language.schema import FAR, Schema, Sort
-from clew.agent.language.words import FUNCTION_WORDS, stem
 from clew.cypher.catalog import Catalog
 
 MAX_ELEMENTS = 130

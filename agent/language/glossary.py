@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from clew.agent.english.words import name_words, split, stem
 from clew.agent.language.mentions import Question
-from clew.agent.language.words import name_words, split, stem
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe.english import plural
 from clew.graph_store.folding import fold

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers.models import WordPiece
 
-from clew.agent.language.words import stem
+from clew.agent.english.words import stem
 
 MODEL_FOLDER = Path(__file__).parent / "model"
 Floats = NDArray[np.float32]

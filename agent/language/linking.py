@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from clew.agent.english.words import FUNCTION_WORDS, name_words, split, stem
 from clew.agent.language.lexicon import lexicon
 from clew.agent.language.literals import find_literals
 from clew.agent.language.mentions import Question
 from clew.agent.language.sightings import Sighting, Stretch, mentions_of
 from clew.agent.language.spelling import alignments
-from clew.agent.language.words import FUNCTION_WORDS, name_words, split, stem
 from clew.graph_store.names import NameHit
 from clew.graph_store.space import Space
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
+from clew.agent.english.words import Word
 from clew.agent.language.mentions import Mention, MentionKind
-from clew.agent.language.words import Word
 from clew.cypher.plan import Range
 
 _MONTHS = "january february march april may june july august september october november december"

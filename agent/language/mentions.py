@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from clew.agent.language.words import Word
+from clew.agent.english.words import Word
 from clew.cypher.plan import Node, Range, Scalar
 
 MentionKind = Literal["node", "value", "number", "date", "quoted"]

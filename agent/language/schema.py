@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from clew.agent.language.words import name_words
+from clew.agent.english.words import name_words
 from clew.cypher.catalog import Catalog, PropertyInfo
 from clew.cypher.plan import Direction, Property
 

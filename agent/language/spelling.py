@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.agent.language.lexicon import lexicon
-from clew.agent.language.words import FUNCTION_WORDS, stem
 
 
 @dataclass(frozen=True)

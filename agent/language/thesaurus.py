@@ -4,10 +4,10 @@ import gzip
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from clew.agent.english.words import stem
 from clew.agent.language.features import NEAREST_WORD, SchemaFeatures
 from clew.agent.language.lexicon import MODEL_FOLDER
 from clew.agent.language.mentions import Question
-from clew.agent.language.words import stem
 
 FILE = "thesaurus.gz"
 _ALIKE = 0.75

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.agent.language.parser import NONE
 from clew.agent.language.searching import Shape
-from clew.agent.language.words import FUNCTION_WORDS, stem
 from clew.graph_store.beliefs import Belief
 
 Vector = dict[str, float]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from clew.agent.language.referents import Referent
+from clew.agent.english.referents import Referent
 from clew.agent.memory import meanings, pointing
 from clew.agent.memory.finding import AskGraph, Found
 from clew.agent.memory.frames import Clause, Phrase

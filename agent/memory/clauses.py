@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from clew.agent.language.syntax.analysis import Analysis, Segment
-from clew.agent.memory import taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.english.analysis import Analysis, Segment
+from clew.agent.memory import topics
 from clew.agent.memory.frames import ME, Clause, Phrase
 from clew.agent.memory.verbs import JOINERS, MODALITY, VerbReader
 from clew.agent.memory.wording import ADVERBS, with_a_verb, words_of

@@ -1,6 +1,7 @@
 """Whether a new fact repeats an old one, puts an end to it, or leaves it alone."""
 
-from clew.agent.memory import fitting, meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import fitting, meanings, topics
 from clew.agent.memory.notebook import Notebook, bare
 from clew.agent.memory.results import Claim
 from clew.graph_store.told import Part, Thing, Told

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from clew.agent.english import taxonomy
 from clew.agent.language.kinship import STEPS
-from clew.agent.memory import fitting, meanings, taxonomy, timing, topics
+from clew.agent.memory import fitting, meanings, timing, topics
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.notebook import YOU, Notebook, bare, cues_for, spelling
 from clew.agent.memory.propositions import KIND, VALUE

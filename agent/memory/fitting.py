@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings, topics
 from clew.graph_store.told import Thing, Told
 
 UNKNOWN = 0.5

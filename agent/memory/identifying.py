@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.finding import Finder, Found, scaled
 from clew.agent.memory.frames import PLACES, Clause, Phrase
 from clew.agent.memory.notebook import YOU, bare

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.frames import ME, Clause, Phrase
 from clew.graph_store.folding import fold
 

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from clew.agent.language.words import FUNCTION_WORDS, stem
-from clew.agent.memory import taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.english.words import FUNCTION_WORDS, stem
+from clew.agent.memory import topics
 from clew.agent.memory.frames import Phrase
 from clew.agent.models.embedding import Vectors, local_embedder
 from clew.graph_store.folding import fold

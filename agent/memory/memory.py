@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
-from clew.agent.language.referents import Recent
-from clew.agent.language.syntax import analyse
-from clew.agent.language.syntax.analysis import Analysis
+from clew.agent.english import analyse
+from clew.agent.english.analysis import Analysis
+from clew.agent.english.referents import Recent
 from clew.agent.memory import answering, keeping, substituting, understanding, unlearning
 from clew.agent.memory.clauses import question_in, sentences
 from clew.agent.memory.notebook import Notebook

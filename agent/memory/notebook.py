@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.frames import Clause, Phrase
 from clew.graph_store.folding import fold
 from clew.graph_store.ledger import Ledger

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.frames import Clause, Phrase
 from clew.agent.memory.nominals import built
 from clew.agent.memory.words import Word, word_at

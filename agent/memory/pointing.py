@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from clew.agent.dialogue.people import femininity
-from clew.agent.language.referents import Recent, Referent
-from clew.agent.language.syntax import analyse
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import analyse, taxonomy
+from clew.agent.english.referents import Recent, Referent
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.clauses import phrases_in, statements_in
 from clew.agent.memory.frames import PLACES, Clause, Phrase
 from clew.agent.memory.notebook import YOU, Notebook

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from clew.agent.language.referents import Referent
+from clew.agent.english.referents import Referent
 from clew.graph_store.told import Told
 
 Ambiguity = Literal["referential", "semantic", "pragmatic"]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from clew.agent.memory import meanings, taxonomy
+from clew.agent.english import taxonomy
+from clew.agent.memory import meanings
 from clew.agent.memory.frames import PLACES, Clause, Phrase
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from clew.agent.language.syntax.analysis import Analysis
+from clew.agent.english.analysis import Analysis
 from clew.agent.memory import meanings
 from clew.agent.memory.clauses import phrases_in
 from clew.agent.memory.frames import Phrase

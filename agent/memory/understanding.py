@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from clew.agent.language.referents import Recent, Referent
-from clew.agent.language.syntax.analysis import Analysis
+from clew.agent.english.analysis import Analysis
+from clew.agent.english.referents import Recent, Referent
 from clew.agent.memory import meanings, pointing, timing
 from clew.agent.memory.clauses import phrases_in, statements_in
 from clew.agent.memory.frames import Clause, Phrase

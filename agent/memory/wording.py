@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from clew.agent.language.syntax.analysis import Analysis, Token
-from clew.agent.memory import meanings, taxonomy, topics
+from clew.agent.english import taxonomy
+from clew.agent.english.analysis import Analysis, Token
+from clew.agent.memory import meanings, topics
 from clew.agent.memory.times import with_times
 from clew.agent.memory.words import Word, merged, word_at
 from clew.cypher.describe.english import base_form

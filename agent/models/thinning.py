@@ -3,7 +3,7 @@
 import string
 from collections.abc import Sequence
 
-from clew.agent.language.words import FUNCTION_WORDS
+from clew.agent.english.words import FUNCTION_WORDS
 
 SHORT, LONGEST = 64, 128
 """In word pieces. A text is thinned until it is short, and what is still too long is cut."""

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from clew.agent.english.words import name_words, stem
 from clew.agent.language.lexicon import Floats, lexicon
-from clew.agent.language.words import name_words, stem
 from clew.agent.neural.arrays import BUCKETS, Hops, Ints
 from clew.agent.neural.walks import Atlas
 

@@ -9,9 +9,9 @@ from clew.agent.dialogue import confining
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.dialogue.pinning import favoured, nodes_of, pinned
+from clew.agent.english import analyse
 from clew.agent.interpreting import Candidate, candidates, checked, extracted, parser_for
 from clew.agent.knowledge import View
-from clew.agent.language.syntax import analyse
 from clew.agent.memory.results import Recalled, Recollection
 from clew.agent.results import Step
 from clew.agent.workflow.attending import network_steps

@@ -10,7 +10,7 @@ from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.paraphrases import Paraphrase, with_told_names
 from clew.agent.dialogue.resolving import resolve
 from clew.agent.dialogue.spans import names_in
-from clew.agent.language.syntax import analyse
+from clew.agent.english import analyse
 from clew.agent.memory.results import Event, Understanding
 from clew.agent.results import Step
 from clew.agent.workflow.confidence import CLEAR

@@ -4,8 +4,8 @@ from langgraph.runtime import Runtime
 
 from clew.agent.dialogue.message import read_message
 from clew.agent.dialogue.spans import names_in
+from clew.agent.english import analyse
 from clew.agent.language.mentions import Mention
-from clew.agent.language.syntax import analyse
 from clew.agent.results import Step
 from clew.agent.workflow.state import Context, State, Update
 

@@ -9,11 +9,11 @@ from clew.agent.dialogue.ellipsis import restated
 from clew.agent.dialogue.gist import MOST_REFERENTS, Gist
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.dialogue.people import is_person
+from clew.agent.english import analyse
+from clew.agent.english.referents import Referent
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
 from clew.agent.language.mentions import Mention
-from clew.agent.language.referents import Referent
-from clew.agent.language.syntax import analyse
 from clew.agent.memory.results import Reading, Recollection, Understanding
 from clew.agent.results import Answer
 from clew.agent.workflow.state import Branch, Perusal, State

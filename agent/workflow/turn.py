@@ -10,8 +10,8 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.types import Command
 from langsmith import tracing_context
 
+from clew.agent.english.referents import WINDOW
 from clew.agent.knowledge import Knowledge, View
-from clew.agent.language.referents import WINDOW
 from clew.agent.results import Result, Step, TurnEvent
 from clew.agent.workflow.checkpoints import Saver
 from clew.agent.workflow.graph import workflow

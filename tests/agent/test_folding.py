@@ -1,6 +1,6 @@
 import pytest
 
-from clew.agent.language.words import split
+from clew.agent.english.words import split
 from clew.graph_store.folding import fold
 
 

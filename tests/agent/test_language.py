@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
+from clew.agent.english.words import split
 from clew.agent.interpreting import extracted
 from clew.agent.knowledge import Knowledge
 from clew.agent.language.actions import KEYWORD, Actions
 from clew.agent.language.drafts import Draft
 from clew.agent.language.grammar import MAX_ACTIONS
 from clew.agent.language.literals import find_literals
-from clew.agent.language.words import split
 from clew.agent.workflow.decomposition import decompose
 from clew.agent.workflow.scheduling import solve
 from clew.cypher.compiler import to_cypher

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clew.agent.language.syntax import analyse
+from clew.agent.english import analyse
 from clew.graph_store.connection import counting
 from clew.graph_store.ledger import Ledger
 from support.remembering import START, Talk

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clew.agent.language.syntax import analyse
+from clew.agent.english import analyse
 from clew.agent.memory.results import Proposal
 from support.remembering import START, Talk
 

@@ -4,8 +4,8 @@ import uuid
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from clew.agent.language.referents import DECAY, WINDOW, Recent
-from clew.agent.language.syntax import analyse
+from clew.agent.english import analyse
+from clew.agent.english.referents import DECAY, WINDOW, Recent
 from clew.agent.memory.memory import CONFIDENT, Memory
 
 START = datetime(2025, 6, 11, 9, tzinfo=UTC)

@@ -1,1 +1,1 @@
-"""Makes the model in `agent/language/syntax/model/`."""
+"""Makes the model in `agent/english/model/`."""

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from clew.agent.language.syntax.cutting import cut
+from clew.agent.english.cutting import cut
 from training.tagger import frames, sources
 from training.tagger.mending import mended
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from clew.agent.language.syntax import analyse
+from clew.agent.english import analyse
 from training.tagger.messages import STATEMENTS, is_held_out
 
 MESSAGES = Path(__file__).parent / "held_out.tsv"

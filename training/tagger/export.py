@@ -7,8 +7,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
-from clew.agent.language.syntax.encoding import encode
-from clew.agent.language.syntax.tagger import INPUTS
+from clew.agent.english.encoding import encode
+from clew.agent.english.tagger import INPUTS
 from training.tagger.network import Network
 
 

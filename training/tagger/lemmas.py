@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lemminflect import getInflection
 
-from clew.agent.language.syntax.lemmas import TABLE, regular
+from clew.agent.english.lemmas import TABLE, regular
 
 FORMS = {"verb": ("VBZ", "VBD", "VBN", "VBG"), "noun": ("NNS",), "adj": ("JJR", "JJS")}
 KEPT = ("people", "data", "media", "news", "series", "species", "clothes", "more", "most")

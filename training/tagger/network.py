@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from clew.agent.language.syntax.encoding import LONGEST, SHAPES
-from clew.agent.language.syntax.labels import ACTS, ENTITIES, RELATIONS, TAGS
+from clew.agent.english.encoding import LONGEST, SHAPES
+from clew.agent.english.labels import ACTS, ENTITIES, RELATIONS, TAGS
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS, WIDTH, HEADS, PAIR, REACH = 4, 384, 12, 192, 12

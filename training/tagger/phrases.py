@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 
-from clew.agent.language.syntax.cutting import cut
+from clew.agent.english.cutting import cut
 from training.tagger.names import ENTITY, NOUNS, Names
 
 _TAGS = {"nouns": "NNS", "things": "NNS", "thing": "NN", "animal": "NN", "kin": "NN", "job": "NN"}

@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.utils.data import DataLoader, IterableDataset
 
-from clew.agent.language.syntax.encoding import LONGEST, encode
-from clew.agent.language.syntax.labels import ACTS, ENTITIES, RELATIONS, TAGS
+from clew.agent.english.encoding import LONGEST, encode
+from clew.agent.english.labels import ACTS, ENTITIES, RELATIONS, TAGS
 from training.tagger.export import export
 from training.tagger.messages import Messages
 from training.tagger.network import NEVER, Network

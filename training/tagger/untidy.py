@@ -3,7 +3,7 @@
 import string
 from random import Random
 
-from clew.agent.language.syntax.cutting import cut
+from clew.agent.english.cutting import cut
 from training.tagger.phrases import Word
 
 _CLIPPED = {

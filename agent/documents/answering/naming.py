@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from clew.agent.documents.findings import Hit
-from clew.agent.language.words import FUNCTION_WORDS, Word, split, stem
+from clew.agent.english.words import FUNCTION_WORDS, Word, split, stem
 from clew.graph_store.folding import fold
 
 Stretch = tuple[int, int]

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from clew.agent.language.words import FUNCTION_WORDS, stem
+from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.graph_store.folding import fold
 
 _ALIKE = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from clew.agent.documents.answering.naming import bare, names_in, recased
 from clew.agent.documents.findings import Hit
-from clew.agent.language import syntax
+from clew.agent.english import analyse
 
 NAME = "NAME"
 AUXILIARIES = frozenset(
@@ -65,7 +65,7 @@ def worded(question: str, hits: Sequence[Hit]) -> Wording:
         masked, done = masked + _STAND_IN, end
     masked += text[done:]
     parts, done = [], 0
-    for token in syntax.analyse(f"{masked}?").tokens[:-1]:
+    for token in analyse(f"{masked}?").tokens[:-1]:
         gap, done = masked[done : token.start], token.end
         inside = [at for at in names if token.start <= at < token.end]
         spelled = token.text

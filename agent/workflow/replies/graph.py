@@ -6,10 +6,10 @@ from pydantic_core import to_jsonable_python
 
 from clew.agent.dialogue.confining import is_of_a_set, recounted
 from clew.agent.dialogue.gist import MOST_REFERENTS
+from clew.agent.english.words import name_words, stem
 from clew.agent.knowledge import View
 from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, further_words, runs
-from clew.agent.language.words import name_words, stem
 from clew.agent.results import Answer, Evidence, Result
 from clew.agent.workflow.confidence import AGREED, confidence
 from clew.agent.workflow.gists import gist_of_reading

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from clew.agent.language.syntax.analysis import Act
+from clew.agent.english.analysis import Act
 
 ACTS: tuple[Act, ...] = get_args(Act)
 TAGS = """$ '' , -LRB- -RRB- . : ADD AFX CC CD DT EX FW HYPH IN JJ JJR JJS LS MD NFP NN NNP NNPS NNS

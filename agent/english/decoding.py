@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
-from clew.agent.language.lexicon import Floats
-
+Floats = NDArray[np.float32]
 _SWITCH = 2.0
 """In log space, the price of a change of act: one doubtful token does not split a sentence."""
 _NEVER = 1e4

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from clew.agent.language.syntax.analysis import Analysis, Segment, Token
-from clew.agent.language.syntax.cutting import Span, cut, straight
-from clew.agent.language.syntax.decoding import act_runs, forest, sentences
-from clew.agent.language.syntax.encoding import encode, windows
-from clew.agent.language.syntax.labels import ACTS, ENTITIES, RELATIONS, TAGS
-from clew.agent.language.syntax.lemmas import lemma
+from clew.agent.english.analysis import Analysis, Segment, Token
+from clew.agent.english.cutting import Span, cut, straight
+from clew.agent.english.decoding import act_runs, forest, sentences
+from clew.agent.english.encoding import encode, windows
+from clew.agent.english.labels import ACTS, ENTITIES, RELATIONS, TAGS
+from clew.agent.english.lemmas import lemma
 from clew.agent.models.sessions import open_session
+from clew.graph_store.folding import fold
 
 MODEL = Path(__file__).parent / "model" / "tagger.onnx"
 INPUTS = ("pieces", "shapes", "firsts")
@@ -55,7 +56,7 @@ def _read(
         (start, end), tag = spans[at], TAGS[tags[at]]
         relation = "ROOT" if head == at else RELATIONS[relations[at, head]]
         grammar = lemma(words[at], tag), tag, offset + head, relation, ENTITIES[entities[at]]
-        return Token(offset + at, text[start:end], start, end, *grammar)
+        return Token(text[start:end], start, end, fold(words[at]), offset + at, *grammar)
 
     for act, first, last in act_runs(acts, is_word):
         heads = forest(arcs[first:last, first:last], is_word[first:last])

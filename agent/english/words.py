@@ -29,6 +29,7 @@ class Word:
     text: str
     start: int
     end: int
+    """`start` and `end` count characters of the text."""
     folded: str
     """Empty for punctuation."""
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clew.agent.language.syntax import Analysis, analyse
-from clew.agent.language.syntax.cutting import cut
-from clew.agent.language.syntax.decoding import act_runs, forest, sentences
-from clew.agent.language.syntax.lemmas import lemma
+from clew.agent.english import Analysis, analyse
+from clew.agent.english.cutting import cut
+from clew.agent.english.decoding import act_runs, forest, sentences
+from clew.agent.english.lemmas import lemma
 
 
 def parts(text: str) -> list[tuple[str, str]]:

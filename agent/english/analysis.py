@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from clew.agent.english.words import Word
+
 Act = Literal[
     "ask", "fragment", "tell", "wish", "hypothetical", "hearsay", "plan",
     "forget", "right", "wrong", "repair", "filler",
@@ -23,12 +25,10 @@ Act = Literal[
 
 
 @dataclass(frozen=True)
-class Token:
+class Token(Word):
+    """A word with its grammar."""
+
     index: int
-    text: str
-    start: int
-    end: int
-    """`start` and `end` count characters of the message."""
     lemma: str
     """In lower case."""
     tag: str

@@ -1,9 +1,11 @@
 """Tokens as the tagger's model takes them: word pieces, and the letter case that those lack."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
-from clew.agent.language.lexicon import lexicon
+from tokenizers.models import WordPiece
+
 from clew.graph_store.folding import fold
 
 LONGEST = 80
@@ -16,10 +18,17 @@ _ENOUGH = 20
 """After this many words a window ends with its sentence: the model learned from short messages."""
 
 
+@cache
+def _vocabulary() -> WordPiece:
+    pieces = (Path(__file__).parent / "model" / "vocabulary.txt").read_text("utf-8").split("\n")
+    ids = {piece: index for index, piece in enumerate(pieces)}
+    return WordPiece(ids, unk_token="[UNK]", max_input_chars_per_word=30)
+
+
 @lru_cache(maxsize=50_000)
 def _pieces(word: str) -> tuple[int, ...]:
     parts = fold(word).split() or [word[0] if word.isascii() else "*"]
-    found = [piece for part in parts[:_PIECES_A_WORD] for piece in lexicon().pieces(part)]
+    found = [each.id for part in parts[:_PIECES_A_WORD] for each in _vocabulary().tokenize(part)]
     return tuple(found[:_PIECES_A_WORD]) or (_UNKNOWN,)
 
 
