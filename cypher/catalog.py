@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from clew.cypher.plan import Property, PropertyKind
+from clew.cypher.plan import Direction, Property, PropertyKind
 
 KEY_PROPERTY = "clew_key"
 """Holds the key of each loaded node, and of each relationship loaded from an export.
@@ -19,7 +21,7 @@ VALUE_PROPERTY = "value"
 class PropertyInfo:
     name: str
     kind: PropertyKind
-    """`date` covers dates, date-times and ISO 8601 text; for a list, the kind of its items."""
+    """What its values mean; for a list, its items."""
     count: int
     distinct: int
     is_list: bool = False
@@ -27,7 +29,21 @@ class PropertyInfo:
     high: float | None = None
     """The range of a number property."""
     examples: tuple[str, ...] = ()
-    """A few of the commonest values, cut short."""
+    """A few of the commonest values, cut short; all of them, where they are few."""
+    form: str = ""
+    """How the values are stored: see `forms`."""
+    unit: str = ""
+    """The name of one of `units.UNITS`."""
+    is_code: bool = False
+    """Whether it only identifies, so that no sum or mean of it means anything."""
+    identifies: bool = False
+    """Whether people pick a node out by it: a code, an e-mail address, a handle."""
+    is_long: bool = False
+    description: str = ""
+    """Other words for it, here and for labels and patterns, from the graph's owner."""
+
+    def as_property(self, on_edge: bool = False) -> Property:
+        return Property(self.name, self.kind, on_edge, self.is_list)
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,9 @@ class LabelInfo:
     """The names of a few well-connected nodes."""
     inferred: bool = False
     """Whether Clew made the label up, from the relationships of bare triples."""
+    position: tuple[str, ...] = ()
+    """The properties that hold a latitude and a longitude."""
+    description: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,6 +76,16 @@ class Pattern:
     ends: int
     """How many distinct nodes stand at the start and at the end."""
     properties: tuple[PropertyInfo, ...] = ()
+    parallel: bool = True
+    """Whether some pair of nodes may have more than one of them."""
+    mutual: bool = False
+    """Whether it holds both ways, however it is stored."""
+    description: str = ""
+
+    @property
+    def is_hierarchy(self) -> bool:
+        """Whether it gives each node of one label at most one node above it."""
+        return self.start == self.end and not self.mutual and self.count in (self.starts, self.ends)
 
 
 @dataclass(frozen=True)
@@ -78,3 +107,58 @@ class Catalog:
 
     def label(self, name: str) -> LabelInfo:
         return next(label for label in self.labels if label.name == name)
+
+    def property(self, owner: str | None, name: str, on_edge: bool = False) -> PropertyInfo | None:
+        """That of a label or type, or with no owner of any. It has a form if all have that one."""
+        held = self._properties.get((name, on_edge), [])
+        found = [info for each, info in held if owner in (None, each)]
+        if len({(info.kind, info.form) for info in found}) > 1:
+            return replace(max(found, key=lambda info: info.count), form="")
+        return found[0] if found else None
+
+    def between(
+        self, types: Collection[str], direction: Direction, near: str | None, far: str | None
+    ) -> list[tuple[Pattern, bool]]:
+        """The patterns that such a step can follow, each with whether it follows them forwards."""
+        return [
+            (each, forwards)
+            for each in self.patterns
+            if each.type in types
+            for forwards in (True, False)
+            if direction != ("in" if forwards else "out")
+            and near in (None, each.start if forwards else each.end)
+            and far in (None, each.end if forwards else each.start)
+        ]
+
+    def leads_to_one(
+        self, types: Collection[str], direction: Direction, near: str | None, far: str | None
+    ) -> bool:
+        """Whether no node has two ways to take such a step."""
+        match self.between(types, direction, near, far):
+            case [(pattern, forwards)]:
+                return pattern.count == (pattern.starts if forwards else pattern.ends)
+        return False
+
+    def schema_names(self, function: str) -> set[str]:
+        """All that Cypher's `labels` or `keys` may show of the graph's nodes."""
+        if function == "labels":
+            return {each.name for each in self.labels}
+        return {held.name for each in self.labels for held in each.properties}
+
+    @cached_property
+    def has_single_labels(self) -> bool:
+        return sum(each.count for each in self.labels) <= self.nodes
+
+    @cached_property
+    def forms(self) -> frozenset[tuple[PropertyKind, str]]:
+        return frozenset((x.kind, x.form) for held in self._properties.values() for _, x in held)
+
+    @cached_property
+    def _properties(self) -> dict[tuple[str, bool], list[tuple[str, PropertyInfo]]]:
+        owners = [(each.name, False, each.properties) for each in self.labels]
+        owners += [(each.type, True, each.properties) for each in self.patterns]
+        found: dict[tuple[str, bool], list[tuple[str, PropertyInfo]]] = {}
+        for owner, on_edge, properties in owners:
+            for info in properties:
+                found.setdefault((info.name, on_edge), []).append((owner, info))
+        return found

@@ -1,7 +1,7 @@
 """What a plan's tree says about where its evaluation can start."""
 
 from clew.cypher.earlier import Earlier
-from clew.cypher.plan import AnyOf, Clause, Direction, Match, Plan, Step, Test
+from clew.cypher.plan import AnyOf, Clause, Direction, Match, Measure, Plan, Step, Test, Within
 
 OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
@@ -17,6 +17,8 @@ def is_anchored(part: Match | Clause) -> bool:
             return True
         case Step():
             return is_anchored(part.target)
+        case Within():
+            return is_anchored(part.match)
         case AnyOf():
             return bool(part.clauses) and all(map(is_anchored, part.clauses))
     return False
@@ -32,14 +34,17 @@ def is_direct(clause: Clause) -> bool:
     """Whether it asks only for a relationship with a named node."""
     if isinstance(clause, AnyOf):
         return bool(clause.clauses) and all(map(is_direct, clause.clauses))
-    return isinstance(clause, Step) and is_named(clause.target)
+    return isinstance(clause, Step) and not clause.repeats and is_named(clause.target)
 
 
 def pins_a_value(clause: Clause) -> bool:
     """Whether it fixes a property of its node, or of a node that its steps lead to."""
-    if isinstance(clause, Step):
-        return any(map(pins_a_value, clause.target.where))
-    return isinstance(clause, Test) and clause.operator == "=" and not clause.measure.steps
+    match clause:
+        case Step():
+            return any(map(pins_a_value, clause.target.where))
+        case Test(Measure(steps=()), "="):
+            return True
+    return False
 
 
 def is_portrait(plan: Plan) -> bool:

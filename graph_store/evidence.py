@@ -52,17 +52,7 @@ def evidence(
     (`Solution.known`), which saves working those out again.
     """
     tracer = Tracer(space, known or {}, without, {plan.subject: outcome.witnesses})
-    answers: list[tuple[str, Node | None, Grounds]]
-    if plan.kind in ("path", "flow"):
-        paths = outcome.samples[0][:limit] if outcome.samples else ()
-        answers = [(outcome.names[-1], None, Grounds(list(path[1::2]))) for path in paths]
-    elif plan.kind in ("list", "each"):
-        nodes = outcome.nodes[:limit]
-        found = tracer.nodes(plan, [node.element_id for node in nodes])
-        answers = [(node.name, node, found[node.element_id]) for node in nodes]
-    else:
-        sampled = tracer.values(plan, outcome.samples[:limit])
-        answers = [(name, None, each) for name, each in zip(outcome.names, sampled, strict=False)]
+    answers = tracer.answers(plan, outcome, limit)
     return _trails(space, answers, [*outcome.nodes[:limit], *tracer.given], tracer.bare)
 
 
@@ -71,6 +61,13 @@ def around(space: Space, node: Node, limit: int) -> tuple[Fact, ...]:
     params = {"id": node.element_id, "hidden": list(space.catalog.hidden_labels), "limit": limit}
     [row] = space.domain.read(statement("evidence.around"), params, timeout=TIMEOUT_SECONDS)
     return _trails(space, [(node.name, node, Grounds(row["relationships"]))], [node], {})[0].facts
+
+
+def properties_of(space: Space, nodes: Iterable[Node]) -> list[dict[str, Any]]:
+    """Those of each node that the catalog lists."""
+    params, listed = {"ids": [x.element_id for x in nodes]}, space.catalog.schema_names("keys")
+    [row] = space.domain.read(statement("evidence.properties"), params, timeout=TIMEOUT_SECONDS)
+    return [{name: held[name] for name in held.keys() & listed} for held in row["found"]]
 
 
 def _trails(

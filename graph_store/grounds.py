@@ -7,13 +7,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, assert_never
 
-from clew.cypher.compiler import Without, to_samples
+from clew.cypher.compiler import Statement, Without, to_routes, to_samples
 from clew.cypher.describe import heading
 from clew.cypher.earlier import Earlier, Witnesses
-from clew.cypher.plan import AnyOf, Clause, Match, Measure, Node, Not, Plan, Step, Test
-from clew.graph_store.running import SHOWN, TIMEOUT_SECONDS, Ids, run
+from clew.cypher.plan import (
+    AllOf,
+    AnyOf,
+    Clause,
+    Expression,
+    Match,
+    Measure,
+    Nested,
+    Node,
+    Not,
+    Part,
+    Plan,
+    Step,
+    Test,
+    Within,
+)
+from clew.cypher.rows import OWN_SCOPE, as_table, route_of, routes_in, row_parts, things_in
+from clew.cypher.traversal import find
+from clew.graph_store.running import SHOWN, TIMEOUT_SECONDS, Ids, Outcome, run
 from clew.graph_store.space import Space
 
 _FEW = 50
@@ -29,10 +46,12 @@ class Grounds:
     measured: list[tuple[str, str, object]] = field(default_factory=list)
     """(node, heading, value)"""
 
-    def add(self, other: Grounds) -> None:
-        self.relationships += other.relationships
-        self.reads += other.reads
-        self.measured += other.measured
+    def add(self, *others: Grounds) -> Grounds:
+        for other in others:
+            self.relationships += other.relationships
+            self.reads += other.reads
+            self.measured += other.measured
+        return self
 
 
 class Tracer:
@@ -54,12 +73,32 @@ class Tracer:
         self.given: list[Node] = []
         """The nodes that the plan or its sub-questions supplied, so far as the walk met them."""
 
-    def nodes(self, plan: Plan, ids: Sequence[str]) -> dict[str, Grounds]:
-        """For answers that are nodes."""
-        found = self._match(plan.subject, ids)
-        if plan.kind == "each" and plan.measure:
-            _merge(found, self._measure(plan.measure, ids, plan.subject.label))
-        subject = plan.subject
+    def answers(
+        self, plan: Plan, outcome: Outcome, limit: int
+    ) -> list[tuple[str, Node | None, Grounds]]:
+        """The first answers, each with its node if it is one. For a path plan, each path."""
+        if plan.kind in ("path", "flow"):
+            paths = outcome.samples[0][:limit] if outcome.samples else ()
+            return [(outcome.names[-1], None, Grounds(list(path[1::2]))) for path in paths]
+        names, nodes = outcome.names[:limit], outcome.nodes[:limit]
+        if plan.kind == "list":
+            found = self._listed(plan.subject, [node.element_id for node in nodes])
+            return [(node.name, node, found[node.element_id]) for node in nodes]
+        if plan.kind == "union":
+            parts = {name: each for part in plan.parts for name, _, each in self._own(part, limit)}
+            grounds = [parts.get(name, Grounds()) for name in names]
+        elif plan.kind == "exists" and not outcome.matched:
+            grounds = [self._failed_tests(plan.subject)]
+        else:
+            table = replace(plan, kind="list") if plan.kind == "exists" else plan
+            grounds = self._rows(as_table(table, self._space.catalog), outcome.samples[:limit])
+        return list(zip(names, nodes or [None] * len(names), grounds, strict=False))
+
+    def _own(self, plan: Plan, limit: int) -> list[tuple[str, Node | None, Grounds]]:
+        return self.answers(plan, run(self._space, plan, without=self._without), limit)
+
+    def _listed(self, subject: Match, ids: Sequence[str]) -> dict[str, Grounds]:
+        found = self._match(subject, ids)
         if subject.rank and subject.nodes and found:  # a comparison shows the losers too
             losers = tuple(node for node in subject.nodes if node.element_id not in found)
             beaten = self._compared(subject.rank.measure, Match(subject.label, losers))
@@ -67,22 +106,47 @@ class Tracer:
                 grounds.add(beaten)
         return found
 
-    def values(self, plan: Plan, samples: Sequence[Sequence[Ids]]) -> list[Grounds]:
-        """For answers that are values, from the paths that came back with each."""
-        paths = [path for sample in samples for path in sample]
-        if plan.kind == "exists" and not paths:
-            return [self._failed_tests(plan.subject)]
-        subjects = self._match(plan.subject, [path[0] for path in paths])
-        along = self._along(plan.measure or Measure("count"), paths)
-        answers = []
-        for sample in samples:
-            answers.append(grounds := Grounds())
-            for path in sample:
-                grounds.add(subjects[path[0]])
-                if plan.group_by:
-                    grounds.reads.append((path[0], plan.group_by.name))
-                grounds.add(along[path])
-        return answers
+    def _rows(self, plan: Plan, samples: Sequence[Sequence[Ids]]) -> list[Grounds]:
+        """For each answer of a table, from the rows that came back with it."""
+        routes, rows = [(), *routes_in(plan)], {row: Grounds() for each in samples for row in each}
+        reads = dict.fromkeys(x for part in row_parts(plan) for x in find(part, Measure, OWN_SCOPE))
+        for at, route in enumerate(routes):
+            held = [row for row in rows if row[2 * at]]
+            if route:
+                near = 2 * routes.index(route[:-1])
+                paths = {row: (row[near], *row[2 * at - 1 : 2 * at + 1]) for row in held}
+                along = self._along(Measure("count", route[-1:]), list(paths.values()))
+                reached = {row: along[path] for row, path in paths.items()}
+            else:
+                subjects = self._match(plan.subject, [row[0] for row in held])
+                reached = {row: subjects[row[0]] for row in held}
+            ids, label = (
+                [row[2 * at] for row in held],
+                (route[-1].target if at else plan.subject).label,
+            )
+            read = {id: Grounds() for id in ids}
+            for measure in (each for each in reads if route_of(each) == route):
+                onward = replace(measure, steps=measure.steps[len(route) :])
+                _merge(read, self._measure(onward, list(read), label))
+            for row in held:
+                rows[row].add(reached[row], read[row[2 * at]])
+        nested = self._nested(row_parts(plan)) if samples else Grounds()
+        return [Grounds().add(*(rows[row] for row in each), nested) for each in samples]
+
+    def _nested(self, parts: Iterable[Part]) -> Grounds:
+        plans = (each.plan for part in parts for each in find(part, Nested, OWN_SCOPE))
+        return Grounds().add(
+            *(x for each in dict.fromkeys(plans) for *_, x in self._own(each, SHOWN))
+        )
+
+    def _expression(
+        self, expression: Expression, ids: Sequence[str], label: str | None
+    ) -> dict[str, Grounds]:
+        nested = self._nested([expression]) if ids else Grounds()
+        found = {id: Grounds().add(nested) for id in ids}
+        for measure in dict.fromkeys(find(expression, Measure, OWN_SCOPE)):
+            _merge(found, self._measure(measure, ids, label))
+        return found
 
     def _failed_tests(self, subject: Match) -> Grounds:
         """For a 'no' about named nodes, the values that were tested."""
@@ -106,9 +170,9 @@ class Tracer:
                     _merge(found, self._clause(clause, list(found), match.label))
             if rank := match.rank:
                 measure = rank.measure
-                if measure.function == "value" and measure.steps:
+                if isinstance(measure, Measure) and measure.function == "value" and measure.steps:
                     measure = replace(measure, function="max" if rank.descending else "min")
-                _merge(found, self._measure(measure, list(found), match.label))
+                _merge(found, self._expression(measure, list(found), match.label))
         return found
 
     def _clause(self, clause: Clause, ids: list[str], label: str | None) -> dict[str, Grounds]:
@@ -116,13 +180,20 @@ class Tracer:
             case Step():
                 return self._step(clause, ids, label)
             case Test():
-                found = self._measure(clause.measure, ids, label, clause)
+                if isinstance(clause.measure, Measure):
+                    found = self._measure(clause.measure, ids, label, clause)
+                else:
+                    found = self._expression(clause.measure, ids, label)
+                if isinstance(clause.value, Expression):
+                    _merge(found, self._expression(clause.value, list(found), label))
                 if isinstance(clause.value, Match):
                     compared = self._compared(clause.measure, clause.value)
                     for grounds in found.values():
                         grounds.add(compared)
                 return found
-            case AnyOf():
+            case Within():
+                return self._match(clause.match, ids)
+            case AnyOf() | AllOf():
                 found = {id: Grounds() for id in ids}
                 for option in clause.clauses:
                     if holding := self._holding(option, ids, label):
@@ -132,12 +203,14 @@ class Tracer:
                 return self._clause(inner, ids, label)
             case Not(Test() as test):
                 return self._clause(replace(test, operator="present"), ids, label)
-        return {}  # no fact shows that a relationship is absent
+            case Not():
+                return {}  # no fact shows that a relationship is absent
+        assert_never(clause)
 
     def _step(self, step: Step, ids: list[str], label: str | None) -> dict[str, Grounds]:
         measure = Measure("count", (step,))
         samples = self._samples(measure, ids, label, count=1, valued=False)
-        paths = {id: tuple(trails[0]) for id, _, trails in samples if trails}
+        paths = {id: trails[0] for id, _, trails in samples if trails}
         return self._inward(step, paths)
 
     def _witnessed(self, step: Step, ids: list[str], witnesses: Witnesses) -> dict[str, Grounds]:
@@ -171,12 +244,12 @@ class Tracer:
             passing=test if is_value else None,
             valued=not is_value,
         )
-        along = self._along(measure, [tuple(path) for *_, trails in samples for path in trails])
+        along = self._along(measure, [path for *_, trails in samples for path in trails])
         found = {}
         for id, values, trails in samples:
             found[id] = Grounds(measured=[(id, heading(measure), value) for value in values])
             for path in trails:
-                found[id].add(along[tuple(path)])
+                found[id].add(along[path])
         return found
 
     def _along(
@@ -190,31 +263,38 @@ class Tracer:
         for position, step in enumerate(measure.steps, 1):
             stops = self._match(step.target, [path[2 * position] for path in found])
             for test in step.tests:
-                read = test.measure.property
-                if test.measure.steps or not (read and read.on_edge):
+                if not any(thing.property for thing in things_in([test])):
                     _merge(stops, self._clause(test, list(stops), step.target.label))
+            ends = {path: (path[2 * position - 2], path[2 * position]) for path in found}
+            chains = self._chains(step, set(ends.values()))
             for path, grounds in found.items():
-                parts = [Grounds([path[2 * position - 1]]), stops[path[2 * position]]]
+                links = chains.get(ends[path], [*filter(None, [path[2 * position - 1]])])
+                parts = [Grounds(links[:: -1 if inward else 1]), stops[path[2 * position]]]
                 for part in reversed(parts) if inward else parts:
                     grounds.add(part)
-        for read in (measure.property, measure.times):
+        inner = find(measure.formula, Measure, OWN_SCOPE) if measure.formula else ()
+        for read in (measure.property, *(each.property for each in inner if not each.steps)):
             if read and not read.on_edge:
                 for path, grounds in found.items():
                     grounds.reads.append((path[-1], read.name))
         return found
 
-    def _compared(self, measure: Measure, match: Match) -> Grounds:
+    def _compared(self, measure: Expression, match: Match) -> Grounds:
         """One side of a comparison: a few of the match's nodes, with their measure."""
         nodes = self._known.get(match, match).nodes
         if nodes is None or (match not in self._known and (match.where or match.rank)):
             nodes = run(self._space, Plan("list", match), without=self._without, limit=SHOWN).nodes
         ids = [node.element_id for node in nodes[:SHOWN]]
         found = self._match(match, ids)
-        _merge(found, self._measure(measure, ids, match.label))
-        whole = Grounds()
-        for grounds in found.values():
-            whole.add(grounds)
-        return whole
+        _merge(found, self._expression(measure, ids, match.label))
+        return Grounds().add(*found.values())
+
+    def _chains(self, step: Step, ends: set[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:
+        """The relationships along a shortest way to take a repeated step between two nodes."""
+        if not step.repeats or not ends:
+            return {}
+        query = to_routes(step, sorted(ends), self._space.catalog, self._without)
+        return {(near, far): links for (near, far), links in self._items(query)}
 
     def _holding(self, clause: Clause, ids: list[str], label: str | None) -> list[str]:
         if isinstance(clause, Step | AnyOf):
@@ -238,6 +318,12 @@ class Tracer:
         steps = [replace(s, target=self._worked_out(s.target)) for s in measure.steps]
         measure = replace(measure, steps=tuple(steps))
         query = to_samples(measure, ids, label, self._space.catalog, self._without, **options)
+        return [
+            [id, values, [tuple(part or "" for part in trail) for trail in trails]]
+            for id, values, trails in self._items(query)
+        ]
+
+    def _items(self, query: Statement) -> list[Any]:
         [row] = self._space.domain.read(query.text, query.parameters, timeout=TIMEOUT_SECONDS)
         return list(row["items"])
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date, time
+from datetime import date, datetime, time
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -16,9 +15,10 @@ from clew.cypher.compiler import (
     counts_nodes,
     to_statement,
 )
-from clew.cypher.describe import heading, words
+from clew.cypher.describe import headings
 from clew.cypher.earlier import Witnesses
-from clew.cypher.plan import Measure, Node, Plan, Scalar
+from clew.cypher.plan import SELF, Node, Plan, Scalar
+from clew.cypher.rows import as_table
 from clew.graph_store.profile import as_text
 from clew.graph_store.space import Space
 
@@ -27,20 +27,22 @@ TIMEOUT_SECONDS = 30.0
 SHOWN = 3
 """How many paths, or how many of the nodes that were counted, an outcome keeps."""
 
-_SUPPORT, _SCORE, _VALUES, _WITNESS = 4, 5, 6, 7
+_SUPPORT, _SCORE, _WITNESS = 4, 5, 6
 
 Ids = tuple[str, ...]
-"""The element ids along a path: node, relationship, node and so on."""
+"""The element ids along a path or a row: node, relationship, node and so on. One is empty where an
+optional join found nothing, and for the relationships of a repeated step."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     nodes: tuple[Node, ...] = ()
-    """Best first: by the rank's measure, then by support, then by name. For a table, in the order
-    of its rows; for a path, its stops."""
+    """Best first: by the rank's measure, then by support, then by name. For a table, those of its
+    first column; for a path, its stops."""
     values: tuple[Scalar, ...] = ()
-    """The answers of every plan but a `list`: values, 'yes' or 'no', a group's key, names."""
+    """The answers of every plan but a `list`: 'yes' or 'no', or a table's first column."""
     columns: tuple[str, ...] = ()
+    """This and `rows` are empty where there is only one column. A rank adds its figure."""
     rows: tuple[tuple[Scalar | None, ...], ...] = ()
     matched: int = 0
     """How many subject nodes there were, before any limit; for a path, how many paths."""
@@ -59,7 +61,7 @@ class Outcome:
     @property
     def empty(self) -> bool:
         """Nothing was found. A count of 0 and 'no' are answers: see `matched`."""
-        return not self.nodes and not self.values
+        return not (self.nodes or self.values or self.rows)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -92,16 +94,18 @@ def run(
     )
     [row] = space.domain.read(statement.text, statement.parameters, timeout=timeout)
     if is_path:
-        return _paths(space, row, max_path_length)
+        return _paths(space, plan, row, max_path_length)
     if counts_nodes(plan):
         return _count(plan, row)
-    if plan.kind in ("list", "each"):
+    if plan.kind == "list":
         return _nodes(space, plan, row)
-    return _values(plan, row)
+    return _table(space, as_table(plan, space.catalog), row)
 
 
 def scalar(value: object) -> Scalar:
     """A stored value as an answer. Times, durations and points become text."""
+    if isinstance(value, datetime) and value.isoformat().endswith("T00:00:00+00:00"):
+        return value.date()
     if isinstance(value, str | int | float | date):
         return value
     return value.isoformat() if isinstance(value, time) else as_text(value)
@@ -126,23 +130,11 @@ def _nodes(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
         for _, tied in groupby(inside, key=itemgetter(_SUPPORT, _SCORE))
         for item in sorted(tied, key=lambda item: (by_id[item[0]].name, by_id[item[0]].key))
     ]
-    columns: tuple[str, ...] = ()
-    rows: list[tuple[str, Scalar | None]] = []
-    if plan.kind == "each" and plan.measure:
-        columns = (words(plan.subject.label or "name"), heading(plan.measure))
-        for item in items:
-            cells = dict.fromkeys(_cells(item[_VALUES])) or [None]
-            rows += [(item[0], cell) for cell in sorted(cells, key=str)]
-        if plan.subject.rank is None:
-            rows.sort(key=lambda row: -row[1] if isinstance(row[1], int | float) else float("inf"))
-            item_of = {item[0]: item for item in items}
-            items = [item_of[id] for id in dict.fromkeys(id for id, _ in rows)]
-    nodes = tuple(by_id[item[0]] for item in items)
+    nodes, rank = tuple(by_id[item[0]] for item in items), plan.subject.rank
     return Outcome(
         nodes=nodes,
-        values=tuple(node.name for node in nodes) if columns else (),
-        columns=columns,
-        rows=tuple((by_id[id].name, cell) for id, cell in rows),
+        columns=headings((SELF, rank.measure), plan.subject) if rank else (),
+        rows=tuple((by_id[item[0]].name, scalar(item[_SCORE])) for item in items if rank),
         support=tuple(item[_SUPPORT] for item in items),
         duplicates=row["paths"] - row["matched"],
         witnesses=_witnesses(row),
@@ -154,30 +146,45 @@ def _witnesses(row: dict[str, Any]) -> Witnesses:
     return {item[0]: tuple(item[_WITNESS:]) for item in row["items"] if len(item) > _WITNESS}
 
 
-def _values(plan: Plan, row: dict[str, Any]) -> Outcome:
-    items = row["items"]
-    columns: tuple[str, ...] = ()
-    rows: tuple[tuple[Scalar | None, ...], ...] = ()
-    if plan.kind == "group" and plan.group_by:
-        columns = (words(plan.group_by.name), heading(plan.measure or Measure("count")))
-        rows = tuple(tuple(_cells(item[:2])) for item in items)
-        firsts: dict[str, Any] = {}
-        for item in items:  # a `value` measure gives a group several rows
-            firsts.setdefault(repr(item[0]), item)
-        items = list(firsts.values())
+def _table(space: Space, plan: Plan, row: dict[str, Any]) -> Outcome:
+    shown = plan
+    while shown.parts:
+        shown = as_table(shown.parts[0], space.catalog)
+    wrapped = (cell for cells, _ in row["items"] for cell in cells if isinstance(cell, dict))
+    projections = [cell["node"] for cell in wrapped if "node" in cell]
+    nodes = {node.element_id: node for node in space.nodes.built(projections)}
+
+    def cell(value: Any) -> Node | Scalar | None:
+        if isinstance(value, dict) and "node" in value:
+            return nodes.get(value["node"][0])
+        return None if value in (None, []) else scalar(value)
+
+    table = [([*map(cell, cells)], trails) for cells, trails in row["items"]]
+    table = [(cells, trails) for cells, trails in table if any(x is not None for x in cells)]
+    firsts: dict[str, tuple[Node | Scalar, tuple[Ids, ...]]] = {}
+    for (first, *_), trails in table:
+        if first is not None:
+            samples = tuple(tuple(id or "" for id in trail) for trail in trails)
+            firsts.setdefault(repr(first), (first, samples))
+    answers = [first for first, _ in firsts.values()]
+    rows = [tuple(x.name if isinstance(x, Node) else x for x in cells) for cells, _ in table]
+    width = len(rows[0]) if rows else 0
     return Outcome(
-        values=tuple(scalar(item[0]) for item in items),
-        columns=columns,
-        rows=rows,
-        samples=tuple(tuple(map(tuple, item[-1])) for item in items),
+        nodes=tuple(each for each in answers if isinstance(each, Node)),
+        values=tuple(each.name if isinstance(each, Node) else each for each in answers),
+        columns=headings(shown.columns[:width], shown.subject) if width > 1 else (),
+        rows=tuple(rows) if width > 1 else (),
+        samples=tuple(samples for _, samples in firsts.values()),
         **_size(row),
     )
 
 
-def _paths(space: Space, row: dict[str, Any], max_length: int) -> Outcome:
+def _paths(space: Space, plan: Plan, row: dict[str, Any], max_length: int) -> Outcome:
     trails, total = tuple(map(tuple, row["items"])), row["total"]
     if not trails:
         return Outcome(warnings=(f"Paths of more than {max_length} steps were not searched.",))
+    if plan.measure:
+        return Outcome(values=(len(trails[0]) // 2,), matched=total, samples=(trails[:1],))
     nodes = tuple(space.nodes.by_element_id(trails[0][::2]))
     about = "at least " if total >= PATHS_COMPARED else ""
     warning = f"Showing {len(trails)} of {about}{total:,} equally short paths."
@@ -188,10 +195,6 @@ def _paths(space: Space, row: dict[str, Any], max_length: int) -> Outcome:
         warnings=(warning,) if total > len(trails) else (),
         samples=(trails,),
     )
-
-
-def _cells(values: Iterable[object]) -> list[Scalar | None]:
-    return [None if value is None else scalar(value) for value in values]
 
 
 def _size(row: dict[str, Any]) -> dict[str, Any]:

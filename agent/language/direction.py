@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from clew.agent.english.words import name_words
 from clew.agent.language.ends import End, is_plain_role, named_end, same_words, verbs_for
 from clew.agent.language.mentions import Mention, Question
-from clew.cypher.plan import AnyOf, Clause, Match, Not, Plan, Step
+from clew.cypher.plan import AnyOf, Clause, Match, Measure, Not, Plan, Step
 
 _AGAINST_THE_WORDS = 3.0
 _ROUNDABOUT = 1.0
@@ -35,7 +35,8 @@ def direction_cost(plan: Plan, question: Question, used: Sequence[Mention]) -> f
         spans = [names[node] for node in step.target.nodes or () if node in names]
         for span in spans or (() if step.target.where else anyone):
             is_against |= _end_of(span, step.type, words) == _reached(step)
-    if (rank := plan.subject.rank) and len(rank.measure.steps) == 1:
+    rank = plan.subject.rank
+    if rank and isinstance(rank.measure, Measure) and len(rank.measure.steps) == 1:
         [step] = rank.measure.steps
         if step.direction != "both" and step.target.label == plan.subject.label:
             is_against |= _counted(step.type, words) == _reached(step)

@@ -14,6 +14,7 @@ from clew.agent.language.mentions import Mention
 from clew.cypher.plan import (
     AnyOf,
     Clause,
+    Formula,
     Function,
     Match,
     Mean,
@@ -255,7 +256,10 @@ class Builder:
             action = yield self._choice(Place.TIMES, ("end",), factors)
             times = None if action == KEYWORD["end"] else self._property(action)
         self._label, self._parent, self._depth = outer
-        return Measure(function, tuple(steps), prop, times)
+        if times:
+            factors_ = (Measure("value", (), prop), Measure("value", (), times))
+            return Measure(function, tuple(steps), formula=Formula("*", factors_))
+        return Measure(function, tuple(steps), prop)
 
     def _test(self, measure: Measure, owner: str) -> Rule[Test]:
         kind = (

@@ -3,18 +3,18 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
-from typing import Any, TypeVar, cast
 
 from clew.agent.language.direction import direction_cost
 from clew.agent.language.mentions import Mention, Question
 from clew.agent.language.parser import NONE, Parse, Parser
 from clew.agent.language.searching import Shape
 from clew.agent.language.tags import Tag
-from clew.cypher.plan import Node, Plan
+from clew.cypher.plan import Match, Node, Part, Plan
 from clew.cypher.shape import is_portrait
+from clew.cypher.traversal import rewritten
 from clew.graph_store.folding import fold
 
 SHARPNESS = 0.7
@@ -32,7 +32,6 @@ _TOO_FAR = 1.0
 _LESSER_NAMESAKE = 0.1
 """Namesakes come best-connected first."""
 _MAX_VARIANTS = 8
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -170,15 +169,13 @@ def phrase_of(question: Question, used: Iterable[Mention]) -> str:
     return " ".join(filter(None, words))
 
 
-def swapped(value: _T, nodes: dict[Node, Node]) -> _T:
-    """A plan, or any part of one, with some of its nodes replaced."""
-    part: Any = value
-    if isinstance(part, Node):
-        part = nodes.get(part, part)
-    elif isinstance(part, tuple):
-        part = tuple(swapped(item, nodes) for item in part)
-    elif is_dataclass(part) and not isinstance(part, type):
-        part = replace(
-            part, **{f.name: swapped(getattr(part, f.name), nodes) for f in fields(part)}
-        )
-    return cast(_T, part)
+def swapped(plan: Plan, nodes: dict[Node, Node]) -> Plan:
+    """The plan with some of its nodes replaced."""
+
+    def swap(part: Part) -> Part:
+        if not isinstance(part, Match):
+            return part
+        named = part.nodes and tuple(nodes.get(node, node) for node in part.nodes)
+        return replace(part, nodes=named, excluding=tuple(nodes.get(x, x) for x in part.excluding))
+
+    return rewritten(plan, swap)

@@ -31,7 +31,10 @@ def standing_of(
         if branch.finished:
             outcome = branch.outcome
             nothing = candidates[branch.index].paraphrase.signature
-            results[branch.index] = frozenset(outcome.names + outcome.rows) or nothing
+            rows = (
+                outcome.rows if outcome.values else ()
+            )  # A rank's figure is no part of its answer.
+            results[branch.index] = frozenset(outcome.names + rows) or nothing
     for index in _evasions(candidates, branches):
         scores[index] -= FOUND_NOTHING
     weights = [math.exp(score - max(scores)) for score in scores]

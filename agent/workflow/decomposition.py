@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe import describe
 from clew.cypher.earlier import Earlier
-from clew.cypher.plan import AnyOf, Clause, Match, Measure, Not, Plan, Step, Test
+from clew.cypher.operations import is_one_row
+from clew.cypher.plan import Expression, Match, Measure, Nested, Part, Plan, Test
 from clew.cypher.shape import is_anchored, is_named
+from clew.cypher.traversal import find, rebuilt, rewritten
 
 MOST_COMPARED = 4
 """A rank over more named nodes than this is one look-up, not a comparison."""
@@ -50,52 +52,20 @@ def depth(plan: Plan) -> int:
 
 
 def map_nested(plan: Plan, change: Callable[[Match], Match]) -> Plan:
-    """Change each match that the plan's subject, goal or measure refers to directly."""
+    """Change each match that the plan refers to directly, but for its subject and its goal."""
 
-    def step(old: Step) -> Step:
-        return replace(old, target=change(old.target), tests=tuple(map(test, old.tests)))
+    def visit(part: Part) -> Part:
+        return change(part) if isinstance(part, Match) else rebuilt(part, visit)
 
-    def measure(old: Measure) -> Measure:
-        return replace(old, steps=tuple(map(step, old.steps)))
+    def own(part: Part) -> Part:
+        return rebuilt(part, visit) if part is plan.subject or part is plan.goal else visit(part)
 
-    def test(old: Test) -> Test:
-        value = change(old.value) if isinstance(old.value, Match) else old.value
-        return replace(old, measure=measure(old.measure), value=value)
-
-    def clause(old: Clause) -> Clause:
-        match old:
-            case Step():
-                return step(old)
-            case Test():
-                return test(old)
-            case Not():
-                return Not(clause(old.clause))
-            case AnyOf():
-                return AnyOf(tuple(map(clause, old.clauses)))
-
-    def inside(old: Match) -> Match:
-        where = tuple(map(clause, old.where))
-        rank = old.rank and replace(old.rank, measure=measure(old.rank.measure))
-        return replace(old, where=where, rank=rank)
-
-    return replace(
-        plan,
-        subject=inside(plan.subject),
-        measure=plan.measure and measure(plan.measure),
-        goal=plan.goal and inside(plan.goal),
-    )
+    return rebuilt(plan, own)
 
 
 def substitute(plan: Plan, change: Callable[[Earlier], Match]) -> Plan:
     """Replace every `Earlier` match in the plan."""
-
-    def visit(match: Match) -> Match:
-        if isinstance(match, Earlier):
-            return change(match)
-        return map_nested(Plan("list", match), visit).subject
-
-    nested = map_nested(replace(plan, subject=Match(None), goal=None), visit)
-    return replace(nested, subject=visit(plan.subject), goal=plan.goal and visit(plan.goal))
+    return rewritten(plan, lambda part: change(part) if isinstance(part, Earlier) else part)
 
 
 class _Cutter:
@@ -106,7 +76,7 @@ class _Cutter:
         self._cut: dict[Match, Earlier] = {}
 
     def all_of(self, plan: Plan) -> list[SubQuestion]:
-        look_ups = [self._add(look_up).id for look_up in _sides(plan)]
+        look_ups = [self._add(map_nested(each, self._match)).id for each in _sides(plan)]
         measure = plan.measure if plan.kind == "measure" else None
         if plan.goal is not None:
             plan = replace(plan, subject=self._match(plan.subject), goal=self._match(plan.goal))
@@ -115,7 +85,7 @@ class _Cutter:
         last = self._add(map_nested(plan, self._match))
         if look_ups:
             compared = " and ".join(f"#{id}" for id in look_ups)
-            text = f"comparing {compared}, {last.text}"
+            text = f"{'joining' if plan.parts else 'comparing'} {compared}, {last.text}"
             self._questions[-1] = replace(last, text=text, needs=(*look_ups, *last.needs))
         return self._questions
 
@@ -132,13 +102,7 @@ class _Cutter:
         return self._cut[match]
 
     def _add(self, plan: Plan, part: Match | None = None) -> SubQuestion:
-        needs: dict[int, None] = {}
-
-        def note(earlier: Earlier) -> Match:
-            needs[earlier.number] = None
-            return earlier
-
-        substitute(plan, note)
+        needs = {earlier.number for earlier in find(plan, Earlier)}
         text = describe(plan, self._catalog)
         question = SubQuestion(len(self._questions) + 1, text, plan, tuple(sorted(needs)), part)
         self._questions.append(question)
@@ -146,11 +110,13 @@ class _Cutter:
 
 
 def _sides(plan: Plan) -> list[Plan]:
-    """Where the plan compares named things, a look-up of the measure for each."""
-    subject = plan.subject
+    """A look-up for each part of a union, each figure that the plan compares with, and each of
+    the named things that it compares."""
+    subject, nested = plan.subject, (each.plan for each in find(plan, Nested, Nested))
+    own = [*plan.parts, *dict.fromkeys(filter(is_one_row, nested))]
     if not subject.nodes:
-        return []
-    sides: list[tuple[Match, Measure]] = []
+        return own
+    sides: list[tuple[Match, Expression]] = []
     if subject.rank and 2 <= len(subject.nodes) <= MOST_COMPARED:
         sides += [(Match(subject.label, (node,)), subject.rank.measure) for node in subject.nodes]
     for test in subject.where:
@@ -159,4 +125,9 @@ def _sides(plan: Plan) -> list[Plan]:
                 (Match(subject.label, subject.nodes), test.measure),
                 (test.value, test.measure),
             ]
-    return [Plan("measure", side, measure) for side, measure in dict.fromkeys(sides)]
+    return own + [
+        Plan("measure", side, read)
+        if isinstance(read, Measure)
+        else Plan("table", side, columns=(read,))
+        for side, read in dict.fromkeys(sides)
+    ]

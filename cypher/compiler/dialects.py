@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clew.cypher.catalog import KEY_PROPERTY, Catalog
-from clew.cypher.compiler.syntax import PlanError, all_of, any_of
+from clew.cypher.compiler.syntax import all_of, any_of
 from clew.cypher.earlier import Earlier
 from clew.cypher.labels import LOADED, OWN, SPACE_RECORDS, UNLABELLED
-from clew.cypher.plan import Direction, Match, Node
+from clew.cypher.plan import Direction, Match, Node, PlanError
 from clew.cypher.text import identifier, literal
 
 Without = Sequence[tuple[Node, str, Node]]
@@ -49,7 +49,9 @@ class Start:
 
 
 class Dialect(ABC):
-    counts_paths: bool
+    is_run: bool
+    """Whether it counts the paths to each node, keeps some for evidence, and checks each value's
+    type even where the catalog knows it."""
 
     def __init__(self, catalog: Catalog, without: Without) -> None:
         self.catalog = catalog
@@ -81,10 +83,11 @@ class Dialect(ABC):
         return Pattern(text, (f"NOT {variable}:{hidden}",) if hidden else ())
 
     def relationship(
-        self, variable: str, type: str, label: str | None, direction: Direction
+        self, variable: str, types: Sequence[str], label: str | None, direction: Direction
     ) -> Pattern:
-        """A usable relationship of the type, followed from a node with the label."""
-        return Pattern(f"{variable}:{identifier(type)}", self.usable(variable, type))
+        """A usable relationship of one of the types, followed from a node with the label."""
+        named = "|".join(map(identifier, types))
+        return Pattern(f"{variable}:{named}", self.usable(variable, types))
 
     def pointing(self, node: str, edge: str, direction: Direction) -> tuple[Direction, list[str]]:
         """The direction to write in a pattern that leaves a node, and what it leaves to check."""
@@ -109,14 +112,14 @@ class Dialect(ABC):
     def start(self, variable: str, match: Match, nodes: Sequence[Node]) -> Start: ...
 
     @abstractmethod
-    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
-        """Conditions that keep a relationship (of any type, for None) clear of `without`."""
+    def usable(self, variable: str, types: Sequence[str]) -> tuple[str, ...]:
+        """Conditions that keep a relationship (of any type, if none is given) off `without`."""
 
 
 class Literal(Dialect):
     """For people: self-contained, so that it can be pasted into Neo4j."""
 
-    counts_paths = False
+    is_run = False
 
     def node_variable(self, label: str | None) -> str:
         word = re.match(r"[A-Za-z]+", label or "")
@@ -135,15 +138,15 @@ class Literal(Dialect):
         picked = self._identify(variable, nodes, known=shared)
         return Start((f"MATCH ({pattern.text})",), (picked, *pattern.conditions))
 
-    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
+    def usable(self, variable: str, types: Sequence[str]) -> tuple[str, ...]:
         facts = [
             all_of(
-                [f"type({variable}) = {literal(wrong)}"] * (type is None)
+                [f"type({variable}) = {literal(wrong)}"] * (len(types) != 1)
                 + [self.among(f"startNode({variable})", [start])]
                 + [self.among(f"endNode({variable})", [end])]
             )
             for start, wrong, end in self.without
-            if type in (None, wrong)
+            if wrong in types or not types
         ]
         return tuple(f"NOT coalesce({fact}, false)" for fact in facts)
 
@@ -175,7 +178,7 @@ class Parameterised(Dialect):
     """For running. All values travel in one map, since Neo4j plans a text again for each size of
     list or string that it gets as a parameter of its own."""
 
-    counts_paths = True
+    is_run = True
 
     def __init__(self, catalog: Catalog, without: Without) -> None:
         super().__init__(catalog, without)
@@ -214,12 +217,12 @@ class Parameterised(Dialect):
         )
 
     def relationship(
-        self, variable: str, type: str, label: str | None, direction: Direction
+        self, variable: str, types: Sequence[str], label: str | None, direction: Direction
     ) -> Pattern:
-        if self._largest_hub(type, label, direction) > SMALL_HUB:
-            return super().relationship(variable, type, label, direction)
-        typed = f"type({variable}) = {self.value(type)}"
-        return Pattern(variable, (typed, *self.usable(variable, type)))
+        if len(types) > 1 or self._largest_hub(types[0], label, direction) > SMALL_HUB:
+            return super().relationship(variable, types, label, direction)
+        typed = f"type({variable}) = {self.value(types[0])}"
+        return Pattern(variable, (typed, *self.usable(variable, types)))
 
     def pointing(self, node: str, edge: str, direction: Direction) -> tuple[Direction, list[str]]:
         if self.catalog.relationships > SMALL_HUB:
@@ -241,11 +244,11 @@ class Parameterised(Dialect):
             f"{counts}[{index}]",
         )
 
-    def usable(self, variable: str, type: str | None) -> tuple[str, ...]:
+    def usable(self, variable: str, types: Sequence[str]) -> tuple[str, ...]:
         facts = [
             [_element_id(start), wrong, _element_id(end)]
             for start, wrong, end in self.without
-            if type in (None, wrong)
+            if wrong in types or not types
         ]
         if not facts:
             return ()

@@ -8,8 +8,8 @@ from clew.cypher.text import identifier, literal
 def name_of(node: str, label: str | None, catalog: Catalog) -> str:
     """The name from the rarest of the node's labels that gives it one; else its key."""
     labels = sorted(catalog.labels, key=lambda info: (info.count, info.name))
-    if label is not None and sum(info.count for info in labels) <= catalog.nodes:
-        labels = [info for info in labels if info.name == label]  # no node has two labels
+    if label is not None and catalog.has_single_labels:
+        labels = [info for info in labels if info.name == label]
     named = [info for info in labels if info.name_properties]
     alike = len({info.name_properties for info in named}) == 1 and len(named) == len(labels)
     if alike and all(map(_always_named, named)):

@@ -4,66 +4,44 @@ from clew.cypher.catalog import Catalog
 from clew.cypher.compiler.dialects import Literal, Without
 from clew.cypher.compiler.names import name_of
 from clew.cypher.compiler.paths import MAX_PATH_LENGTH, shortest
-from clew.cypher.compiler.sets import Rows, Sets
-from clew.cypher.compiler.tables import grouped, measure_of
+from clew.cypher.compiler.sets import Sets
 from clew.cypher.plan import Plan
+from clew.cypher.rows import as_table, label_of
 
 
 def to_cypher(
     plan: Plan, catalog: Catalog, without: Without = (), *, max_path_length: int = MAX_PATH_LENGTH
 ) -> str:
-    sets = Sets(Literal(catalog, without))
+    sets, columns = Sets(Literal(catalog, without)), ["answer"]
     if plan.kind in ("path", "flow"):
-        lines = [
-            *shortest(sets, plan, max_path_length),
-            "LIMIT 1",
-            "UNWIND nodes(path) AS stop",
-            f"RETURN {name_of('stop', None, catalog)} AS answer",
-        ]
+        stops = ["UNWIND nodes(path) AS stop", f"RETURN {name_of('stop', None, catalog)} AS answer"]
+        lines = [*shortest(sets, plan, max_path_length), "LIMIT 1"]
+        lines += ["RETURN length(path) AS answer"] if plan.measure else stops
+    elif plan.kind == "exists":
+        lines = [*sets.rows(plan.subject).lines]
+        lines.append("RETURN CASE count(*) WHEN 0 THEN 'no' ELSE 'yes' END AS answer")
+    elif plan.kind == "list" and (rank := plan.subject.rank):
+        rows, columns = sets.rows(plan.subject), ["answer", "value"]
+        name = name_of(rows.node, plan.subject.label, catalog)
+        lines = [*rows.lines, f"RETURN {name} AS answer, {rows.score} AS value"]
+        lines.append(f"ORDER BY value{' DESC' * rank.descending}, answer")
     else:
-        lines = _answers(sets, plan, sets.rows(plan.subject))
-    columns = ("answer", "value") if plan.kind in ("each", "group") else ("answer",)
+        lines, columns = _table(sets, as_table(plan, catalog))
     return "\n".join(sets.finish(lines, columns))
 
 
-def _answers(sets: Sets, plan: Plan, rows: Rows) -> list[str]:
-    label, rank = plan.subject.label, plan.subject.rank
-    name = name_of(rows.node, label, sets.dialect.catalog)
-    order = (
-        f"ORDER BY {rows.score}{' DESC' * rank.descending}, answer" if rank else "ORDER BY answer"
-    )
-    match plan.kind:
-        case "list":
-            return [*rows.lines, f"RETURN {name} AS answer", order]
-        case "exists":
-            return [*rows.lines, "RETURN CASE count(*) WHEN 0 THEN 'no' ELSE 'yes' END AS answer"]
-        case "each":
-            measure = measure_of(plan)
-            read = measure.property
-            if measure.function == "value" and (measure.steps or (read and read.is_list)):
-                values = sets.measures.values(measure, rows.node, label)
-                return [*rows.lines, f"RETURN {name} AS answer, {values} AS value", order]
-            binding = sets.measures.bind(measure, rows.node, label, "value")
-            return [*rows.lines, binding, f"RETURN {name} AS answer, value", order]
-        case "group":
-            lines = grouped(sets, plan, rows, lambda members: _pooled(sets, plan, members, "score"))
-            return [*lines, "RETURN answer, score AS value"]
-    return _pooled(sets, plan, rows, "answer", drop_missing=True)
-
-
-def _pooled(
-    sets: Sets, plan: Plan, rows: Rows, column: str, drop_missing: bool = False
-) -> list[str]:
-    measure = measure_of(plan)
-    items = sets.measures.items(measure, rows.node, plan.subject.label)
-    lines = [*rows.lines, *items.lines]
-    if measure.function == "value":
-        return [*lines, f"RETURN DISTINCT {items.item} AS {column}", f"ORDER BY {column}"]
-    if items.item.isidentifier():
-        result = f"{sets.measures.aggregate(measure, items.item)} AS {column}"
-    else:
-        lines.append(f"WITH {items.item} AS item")
-        result = f"{sets.measures.aggregate(measure, 'item')} AS {column}"
-    if drop_missing and measure.function not in ("count", "sum"):
-        return [*lines, f"WITH {result}", f"WHERE {column} IS NOT NULL", f"RETURN {column}"]
-    return [*lines, f"RETURN {result}"]
+def _table(sets: Sets, plan: Plan) -> tuple[list[str], list[str]]:
+    selection = sets.tables.select(plan)
+    width = len(selection.cells)
+    names = ["answer", *(f"value{at if width > 2 else ''}" for at in range(1, width))]
+    labels = [label_of(column, plan.subject) for column in plan.columns] or [None] * width
+    cells = [
+        name_of(cell.value, label, sets.dialect.catalog) if cell.kind == "node" else cell.shown
+        for cell, label in zip(selection.cells, labels, strict=True)
+    ]
+    returned = ", ".join(f"{cell} AS {name}" for cell, name in zip(cells, names, strict=True))
+    return [
+        *selection.lines,
+        f"RETURN {returned}",
+        *(selection.ending or ["ORDER BY answer"]),
+    ], names

@@ -7,22 +7,22 @@
 | `paths` | for nodes, how many paths led to them all |
 | `items` | the results, best first |
 
-An item is `[*projection, paths, rank score, values, *witness]` for a node, `[value, trails]` for a
-measure, `[key, value, trails]` for a group, and a trail for a path. A trail is the element ids
-along a path: node, relationship, node and so on. A witness is as in `Witnesses`, or is absent.
+An item is `[*projection, paths, rank score, *witness]` for a node, a trail for a path, and
+`[cells, trails]` for a row, in which a node is `{node: projection}`. A trail is the element ids
+along a path or a row's joins: node, relationship, node and so on. A witness is as in `Witnesses`,
+or is absent.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clew.cypher.catalog import KEY_PROPERTY, Catalog
 from clew.cypher.compiler.dialects import Parameterised, Statement, Without
+from clew.cypher.compiler.names import name_of
 from clew.cypher.compiler.paths import MAX_PATH_LENGTH, shortest
 from clew.cypher.compiler.sets import Rows, Sets
-from clew.cypher.compiler.tables import grouped, measure_of
-from clew.cypher.plan import Measure, Plan
-
-SAMPLE = 3
-"""How many trails come back with a measured value."""
+from clew.cypher.plan import Match, Measure, Plan
+from clew.cypher.rows import Route, as_step, as_table, label_of, routes_in, row_parts, things_in
+from clew.cypher.shape import is_anchored
 
 
 @dataclass(frozen=True)
@@ -55,27 +55,25 @@ def to_statement(
     cap = dialect.value(limit)
     if plan.kind in ("path", "flow"):
         lines = _paths(sets, plan, cap, max_path_length)
-    elif plan.kind in ("list", "each") or counts_nodes(plan):
+    elif plan.kind == "list" or counts_nodes(plan):
         lines = _nodes(sets, plan, cap, projection or Projection((), ()))
     else:
-        lines = _measured(sets, plan, cap)
+        table = as_table(plan, catalog)
+        subject = _narrowed(plan.subject, (), routes_in(plan))
+        lines = _table(sets, table, subject, cap, projection or Projection((), ()))
     return dialect.statement(sets.finish(lines, ("matched", "total", "paths", "items")))
 
 
 def _nodes(sets: Sets, plan: Plan, cap: str, projection: Projection) -> list[str]:
     rows, rank = sets.rows(plan.subject, witnessed=True), plan.subject.rank
-    values = None
-    if plan.kind == "each":
-        values = sets.measures.values(measure_of(plan), rows.node, plan.subject.label)
     best = f"{rows.score}{' DESC' * rank.descending}, " if rank else ""
     scored = f", {rows.score}" if rank else ""
-    measured = f", {values} AS measured" if values else ""
-    own = f"support, {rows.score or 'null'}, {'measured' if values else 'null'}"
+    own = f"support, {rows.score or 'null'}"
     carried = f", {rows.witness}" if rows.witness else ""
-    rest = f"[x[1], x[2], x[3], {_witness('x[4]', 'x[0]')}]" if rows.witness else "x[1..]"
+    rest = f"[x[1], x[2], {_witness('x[3]', 'x[0]')}]" if rows.witness else "x[1..]"
     return [
         *rows.lines,
-        f"WITH {rows.node}, {rows.paths} AS support{scored}{measured}{carried}",
+        f"WITH {rows.node}, {rows.paths} AS support{scored}{carried}",
         f"ORDER BY {best}support DESC, {rows.node}",
         f"WITH collect([{rows.node}, {own}{carried}]) AS found, sum(support) AS paths",
         "RETURN size(found) AS matched, size(found) AS total, paths,",
@@ -100,38 +98,58 @@ def _projected(sets: Sets, node: str, projection: Projection) -> str:
     return f"elementId({node}), labels({node}), {values}, {everything}"
 
 
-def _measured(sets: Sets, plan: Plan, cap: str) -> list[str]:
-    measure, label = measure_of(plan), plan.subject.label
-    rows, subject = sets.rows(plan.subject), sets.dialect.node_variable(label)
-    subjects = Rows((f"UNWIND subjects AS {subject}",), subject)
-
-    def pooled(members: Rows, returning: str = "RETURN") -> list[str]:
-        items = sets.measures.items(measure, members.node, label, traced=True)
-        order = {"min": "item, trail", "max": "item DESC, trail"}.get(measure.function, "trail")
-        score = "item" if measure.function == "value" else sets.measures.aggregate(measure, "item")
-        sample = 1 if measure.function in ("min", "max") else SAMPLE
-        return [
-            *members.lines,
-            *items.lines,
-            f"WITH {items.item} AS item, {items.trail} AS trail ORDER BY {order}",
-            "WHERE item IS NOT NULL",
-            f"{returning} {score} AS score, collect(DISTINCT trail)[..{sample}] AS trails",
+def _table(sets: Sets, plan: Plan, start: Match, cap: str, projection: Projection) -> list[str]:
+    subject = sets.dialect.node_variable(plan.subject.label)
+    selection = sets.tables.select(plan, Rows((f"UNWIND subjects AS {subject}",), subject))
+    cells = ", ".join(cell.shown for cell in selection.cells)
+    shown = ", ".join(
+        f"[n IN x[0][{at}..{at + 1}] WHERE n IS NOT NULL | "
+        f"{{node: [{_projected(sets, 'n', projection)}]}}][0]"
+        if cell.kind == "node"
+        else f"x[0][{at}]"
+        for at, cell in enumerate(selection.cells)
+    )
+    order, *cut = selection.ending or ["ORDER BY"]
+    if not (plan.cut and not plan.cut.ties):  # Ties go by name.
+        labels = [label_of(each, plan.subject) for each in plan.columns]
+        names = [
+            name_of(x.value, labels[at] if labels else None, sets.dialect.catalog)
+            if x.kind == "node"
+            else x.shown
+            for at, x in enumerate(selection.cells)
         ]
-
-    if plan.kind == "group":
-        body = grouped(sets, plan, subjects, pooled, "trails")
-        body.append("RETURN collect([answer, score, trails]) AS found")
-    else:
-        body = pooled(subjects, "WITH")
-        body += ["ORDER BY score", "WHERE score IS NOT NULL"]
-        body.append("RETURN collect([score, trails]) AS found")
+        order += f"{',' * (order != 'ORDER BY')} {', '.join(names)}, cells"
+    body = [
+        *selection.lines,
+        f"WITH [{cells}] AS cells, {selection.samples} AS samples",
+        order,
+        *cut,
+        "RETURN collect([cells, samples]) AS found",
+    ]
+    subjects = ["WITH [null] AS subjects"]
+    if things_in(row_parts(plan)):
+        rows = sets.rows(start)
+        subjects = [*rows.lines, f"WITH collect({rows.node}) AS subjects"]
+    trails = "[trail IN x[1] | [part IN trail | elementId(part)]]"
     return [
-        *rows.lines,
-        f"WITH collect({rows.node}) AS subjects",
+        *subjects,
         sets.call(body, "subjects"),
         "RETURN size(subjects) AS matched, size(found) AS total, 0 AS paths,",
-        f"  found[..{cap}] AS items",
+        f"  [x IN found[..{cap}] | [[{shown}], {trails}]] AS items",
     ]
+
+
+def _narrowed(match: Match, route: Route, routes: list[Route]) -> Match:
+    """With a step for each join that leads to named nodes, so that the search starts at those."""
+    onward = (each for each in routes if each[:-1] == route)
+    steps = [
+        replace(as_step(each[-1]), target=_narrowed(each[-1].target, each, routes))
+        for each in onward
+        if not (each[-1].optional or each[-1].apart)
+    ]
+    if is_anchored(match) or not (leading := tuple(filter(is_anchored, steps))):
+        return match
+    return replace(match, where=(*match.where, *leading))
 
 
 def _paths(sets: Sets, plan: Plan, cap: str, max_length: int) -> list[str]:

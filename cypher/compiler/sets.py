@@ -5,13 +5,33 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from clew.cypher.compiler.dialects import Dialect
-from clew.cypher.compiler.measures import Measures
-from clew.cypher.compiler.syntax import PlanError, any_of, arrow, block, top, where
+from clew.cypher.compiler.expressions import Expressions, Place, Scope
+from clew.cypher.compiler.syntax import all_of, any_of, arrow, block, where
+from clew.cypher.compiler.tables import Selection, Tables
 from clew.cypher.earlier import Earlier
-from clew.cypher.plan import AnyOf, Clause, Match, Not, Rank, Step, Test
+from clew.cypher.forms import Term
+from clew.cypher.plan import (
+    AllOf,
+    AnyOf,
+    Clause,
+    Cut,
+    Direction,
+    Join,
+    Match,
+    Measure,
+    Not,
+    PlanError,
+    Rank,
+    Step,
+    Test,
+    Within,
+)
 from clew.cypher.shape import OPPOSITE, is_anchored, is_direct, pins_a_value
+from clew.cypher.text import identifier
+from clew.cypher.traversal import find
 
 
 @dataclass(frozen=True)
@@ -30,17 +50,11 @@ class Rows:
     """One of the relationships that led to the node."""
 
 
-@dataclass(frozen=True)
-class Hop:
-    lines: tuple[str, ...]
-    edge: str
-    node: str
-
-
 class Sets:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
-        self.measures = Measures(self)
+        self.expressions = Expressions(self)
+        self.tables = Tables(self)
         self._constants: dict[Hashable, str] = {}
         self._preamble: list[str] = []
 
@@ -53,7 +67,13 @@ class Sets:
         if isinstance(match, Earlier) and match.nodes is None:
             raise PlanError(f"The answers to sub-question {match.number} are not known yet.")
         steps = [clause for clause in match.where if isinstance(clause, Step)]
-        if witnessed and len(steps) == 1 and leading == steps and not match.rank:
+        if (
+            witnessed
+            and len(steps) == 1
+            and leading == steps
+            and not match.rank
+            and _is_plain(steps[0])
+        ):
             rows = self._outward(steps[0], match.label, witnessed=True)
         elif leading:
             rows = self._combined(leading, match.label, required=len(leading))
@@ -70,25 +90,64 @@ class Sets:
         rows = Rows((*rows.lines, *where(conditions)), rows.node, rows.paths, witness=rows.witness)
         return self._ranked(rows, match.rank, match.label) if match.rank else rows
 
-    def hop(self, step: Step, node: str, label: str | None) -> Hop:
-        """Follow a step from a node in hand, one row for each relationship."""
-        target = step.target
-        edge, far = self.dialect.fresh("r"), self.dialect.node_variable(target.label)
-        link = self.dialect.relationship(edge, step.type, label, step.direction)
-        written, pointed = self.dialect.pointing(node, edge, step.direction)
-        conditions = [*link.conditions, *pointed, *self._edge_tests(step, edge, far)]
-        if self._is_worked_out_once(target):
-            end = far
-            conditions.append(f"{far} IN {self.members(target)}")
+    def hop(self, step: Step, place: Place) -> tuple[list[str], Place]:
+        """Follow a step from a node in hand, one row for each relationship. Rows of a repeated
+        step must be made distinct next, or Neo4j lists every path."""
+        target, far = step.target, self.dialect.node_variable(step.target.label)
+        is_apart = isinstance(step, Join) and step.apart
+        # A subquery between a repeated step and its DISTINCT would have Neo4j list every path.
+        if self._is_worked_out_once(target) or (step.repeats and _has_subquery(target)):
+            end, conditions = far, [f"{far} IN {self.members(target)}"]
         else:
-            pattern = self.dialect.reached(far, target.label)
-            end = pattern.text
-            conditions += pattern.conditions
+            pattern = (self.dialect.scanned if is_apart else self.dialect.reached)(
+                far, target.label
+            )
+            end, conditions = pattern.text, [*pattern.conditions]
             if target.nodes is not None:
                 conditions.append(self.dialect.among(far, target.nodes))
             conditions += self._filters(target, far)
-        line = f"MATCH ({node}){arrow(written, link.text)}({end})"
-        return Hop((line, *where(conditions)), edge, far)
+        if is_apart:
+            return [f"MATCH ({end})", *where(conditions)], Place(far, target.label)
+        lines, edge = self._link(step, step.direction, place, end, far, conditions)
+        return lines, Place(far, target.label, edge, step)
+
+    def chain(self, step: Step, direction: Direction, near: str, end: str) -> str:
+        """The pattern of a repeated step."""
+        (least, most), edge = step.hops, self.dialect.fresh("r")
+        if least < 0 or (least > 1 if most is None else most < max(least, 1)):
+            raise PlanError("A step repeats from 0 or 1 times up, or between two numbers.")
+        conditions = [*self.dialect.usable(edge, step.types)]
+        conditions += self._edge_tests(step, Place("", None, edge, step))
+        for side in ("startNode", "endNode"):
+            conditions += self.dialect.reached(f"{side}({edge})", None).conditions
+        types = "|".join(map(identifier, step.types))
+        link = " ".join([f"{edge * bool(conditions)}:{types}", *where(conditions)])
+        times = "+" if step.hops == (1, None) else f"{{{least},{most or ''}}}"
+        return f"({near}){arrow(direction, link)}{times}({end})"
+
+    def holds(self, clause: Clause, scope: Scope) -> str:
+        match clause:
+            case Step():
+                return self.expressions.subquery(
+                    "EXISTS", self.hop(clause, scope.places[()])[0], scope
+                )
+            case Test():
+                return self.expressions.test(clause, scope)
+            case Not(Step() as step):
+                return f"NOT {self.holds(step, scope)}"
+            case Not():
+                return f"NOT coalesce({self.holds(clause.clause, scope)}, false)"
+            case AnyOf():
+                return any_of([self.holds(option, scope) for option in clause.clauses])
+            case AllOf():
+                return f"({all_of([self.holds(each, scope) for each in clause.clauses])})"
+            case Within(Match(label, None, (), (), None) as match) if (
+                label and type(match) is Match
+            ):
+                return f"{scope.places[()].node}:{identifier(label)}"
+            case Within():
+                return f"{scope.places[()].node} IN {self.members(clause.match)}"
+        assert_never(clause)
 
     def members(self, match: Match) -> str:
         """The name of a list of the match's nodes."""
@@ -128,9 +187,13 @@ class Sets:
         if match.nodes is not None:
             return []
         anchored = [clause for clause in dict.fromkeys(match.where) if is_anchored(clause)]
+        if not self.dialect.is_run:  # People read one walk with filters more easily than several.
+            anchored = [clause for clause in anchored if not any(find(clause, AnyOf, Step))]
         if anchored:
             chains = [clause for clause in anchored if not is_direct(clause)]
-            return chains or [min(anchored, key=self._fan_out)]
+            return chains[: None if self.dialect.is_run else 1] or [
+                min(anchored, key=self._fan_out)
+            ]
         pinned = [clause for clause in match.where if pins_a_value(clause)]
         return [] if any(isinstance(clause, Test) for clause in pinned) else pinned[:1]
 
@@ -140,7 +203,7 @@ class Sets:
         assert isinstance(clause, Step)
         label, total = clause.target.label, 0.0
         for pattern in self.dialect.catalog.patterns:
-            if pattern.type == clause.type:
+            if pattern.type in clause.types:
                 if clause.direction != "in" and label in (None, pattern.end):
                     total += pattern.count / max(pattern.ends, 1)
                 if clause.direction != "out" and label in (None, pattern.start):
@@ -155,7 +218,7 @@ class Sets:
         node, paths = self.dialect.node_variable(label), self.dialect.fresh("paths")
         lines: list[str] = []
         for branch in branches:
-            counted = f", {branch.paths} AS {paths}" if self.dialect.counts_paths else ""
+            counted = f", {branch.paths} AS {paths}" if self.dialect.is_run else ""
             lines += ["UNION ALL", *branch.lines, *where(branch.conditions)]
             lines.append(f"RETURN {branch.node} AS {node}{counted}")
         union = Rows((self.call(lines[1:]),), node, paths)
@@ -164,24 +227,38 @@ class Sets:
     def _outward(self, clause: Clause, label: str | None, witnessed: bool = False) -> Rows:
         if isinstance(clause, AnyOf):
             return self._combined(clause.clauses, label, required=1)
+        if isinstance(clause, Within):
+            rows = self.rows(clause.match)
+            labelled = [Within(Match(label))] * (label not in (None, clause.match.label))
+            conditions = tuple(self._filters(Match(label, where=tuple(labelled)), rows.node))
+            return Rows((*rows.lines, f"WITH {rows.node}"), rows.node, conditions=conditions)
         assert isinstance(clause, Step)
-        source, direction = self.rows(clause.target), OPPOSITE[clause.direction]
-        edge, node = self.dialect.fresh("r"), self.dialect.node_variable(label)
-        link = self.dialect.relationship(edge, clause.type, clause.target.label, direction)
-        written, pointed = self.dialect.pointing(source.node, edge, direction)
-        end = self.dialect.reached(node, label)
-        lines = (
-            *source.lines,
-            f"MATCH ({source.node}){arrow(written, link.text)}({end.text})",
-            *where([*link.conditions, *pointed, *self._edge_tests(clause, edge, source.node)]),
-        )
-        reached = Rows(lines, node, source.paths, conditions=end.conditions)
+        source, node = self.rows(clause.target), self.dialect.node_variable(label)
+        near, end = Place(source.node, clause.target.label), self.dialect.reached(node, label)
+        hop, edge = self._link(clause, OPPOSITE[clause.direction], near, end.text, source.node, [])
+        if clause.repeats:
+            lines = (*source.lines, f"WITH DISTINCT {source.node}", *hop, f"WITH DISTINCT {node}")
+            return Rows(lines, node, conditions=end.conditions)
+        reached = Rows((*source.lines, *hop), node, source.paths, conditions=end.conditions)
         return self._distinct(replace(reached, witness=edge) if witnessed else reached)
+
+    def _link(
+        self, step: Step, direction: Direction, near: Place, end: str, target: str, more: list[str]
+    ) -> tuple[list[str], str | None]:
+        """The MATCH that takes a step, either way round, and its relationship if it takes one."""
+        if step.repeats:
+            return [f"MATCH {self.chain(step, direction, near.node, end)}", *where(more)], None
+        edge = self.dialect.fresh("r")
+        link = self.dialect.relationship(edge, step.types, near.label, direction)
+        written, pointed = self.dialect.pointing(near.node, edge, direction)
+        tests = self._edge_tests(step, Place(target, step.target.label, edge, step))
+        line = f"MATCH ({near.node}){arrow(written, link.text)}({end})"
+        return [line, *where([*link.conditions, *pointed, *tests, *more])], edge
 
     def _distinct(self, rows: Rows, met: int = 1) -> Rows:
         """One row for each node, or with `met` for each that has that many rows."""
         totals, paths, conditions = [], "1", rows.conditions
-        if self.dialect.counts_paths:
+        if self.dialect.is_run:
             paths = self.dialect.fresh("paths")
             totals.append(f"sum({rows.paths}) AS {paths}")
         witness = rows.witness and self.dialect.fresh("witness")
@@ -196,27 +273,18 @@ class Sets:
         return Rows(lines, rows.node, paths, conditions=conditions, witness=witness)
 
     def _ranked(self, rows: Rows, rank: Rank, label: str | None) -> Rows:
-        if rank.count < 1:
-            raise PlanError("A rank must keep at least one node.")
-        fresh = self.dialect.fresh
-        score, paths, best, row = fresh("score"), fresh("paths"), fresh("ranking"), fresh("row")
-        fields = {"node": rows.node, "score": score}
-        kept = [rows.node]
-        if self.dialect.counts_paths:
-            fields["paths"] = paths
-            kept.append(f"{rows.paths} AS {paths}")
-        packed = ", ".join(f"{field}: {variable}" for field, variable in fields.items())
-        lines = (
-            *rows.lines,
-            self.measures.score(rank, rows.node, label, score),
-            f"WITH {', '.join(kept)}, {score}",
-            f"ORDER BY {score}{' DESC' * rank.descending}",
-            f"WHERE {score} IS NOT NULL",
-            f"WITH collect({{{packed}}}) AS {best}",
-            top(row, best, self.dialect.value(rank.count)),
-            "WITH " + ", ".join(f"{row}.{field} AS {name}" for field, name in fields.items()),
+        lines = list(rows.lines)
+        scope = Scope.at(Place(rows.node, label), lines)
+        score = self.expressions.term(rank.measure, scope, greatest=rank.descending)
+        cells = Term(rows.node, "node"), score.named(score.value), Term(rows.paths, "number")
+        selection = self.tables.ordered(
+            Selection(tuple(lines), cells[: 2 + self.dialect.is_run]),
+            [(score, rank.descending)],
+            Cut(rank.count, rank.skip, rank.ties),
         )
-        return Rows(lines, rows.node, fields.get("paths", "1"), score)
+        node, best, *paths = (cell.value for cell in selection.cells)
+        kept = f"WITH {', '.join(dict.fromkeys([node, best, *paths]))}"
+        return Rows((*selection.lines, kept, *selection.ending), node, [*paths, "1"][0], best)
 
     @staticmethod
     def _is_worked_out_once(match: Match) -> bool:
@@ -226,23 +294,20 @@ class Sets:
         return match.nodes is None and is_anchored(match)
 
     def _filters(self, match: Match, node: str) -> list[str]:
-        conditions = [self._holds(clause, node, match.label) for clause in match.where]
+        scope = Scope.at(Place(node, match.label))
+        conditions = [self.holds(clause, scope) for clause in match.where]
         if match.excluding:
             conditions.append(self.dialect.not_among(node, match.excluding))
         return conditions
 
-    def _holds(self, clause: Clause, node: str, label: str | None) -> str:
-        match clause:
-            case Step():
-                return block("EXISTS", self.hop(clause, node, label).lines)
-            case Test():
-                return self.measures.test(clause, node, label)
-            case Not(Step() as step):
-                return f"NOT {self._holds(step, node, label)}"
-            case Not():
-                return f"NOT coalesce({self._holds(clause.clause, node, label)}, false)"
-            case AnyOf():
-                return any_of([self._holds(option, node, label) for option in clause.clauses])
+    def _edge_tests(self, step: Step, place: Place) -> list[str]:
+        return [self.holds(test, Scope.at(place)) for test in step.tests]
 
-    def _edge_tests(self, step: Step, edge: str, target: str) -> list[str]:
-        return [self.measures.edge_test(test, step, edge, target) for test in step.tests]
+
+def _has_subquery(match: Match) -> bool:
+    figures = (each for each in find(match, Measure) if each.function != "value" or each.steps)
+    return any(figures) or any(each.repeats for each in find(match, Step))
+
+
+def _is_plain(step: Step) -> bool:
+    return not step.repeats and not step.also

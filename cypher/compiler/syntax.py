@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from clew.cypher.plan import Direction
 
 
-class PlanError(ValueError):
-    """The plan asks for something that has no meaning, such as the sum of a text property."""
-
-
 def where(conditions: Sequence[str]) -> list[str]:
     return [f"WHERE {' AND '.join(conditions)}"] if conditions else []
 
@@ -34,9 +30,3 @@ def block(keyword: str, lines: Sequence[str]) -> str:
 
 def arrow(direction: Direction, relationship: str) -> str:
     return f"{'<' * (direction == 'in')}-[{relationship}]-{'>' * (direction == 'out')}"
-
-
-def top(row: str, best: str, count: str) -> str:
-    """Unwind the first `count` maps of the sorted list `best`, and those that tie with the last."""
-    ties = f"[tie IN {best}[{count}..] WHERE tie.score = {best}[{count} - 1].score]"
-    return f"UNWIND {best}[..{count}] + {ties} AS {row}"

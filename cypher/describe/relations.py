@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from clew.cypher.describe.abbreviations import spelt_out
 from clew.cypher.describe.english import (
     base_form,
     indefinite,
@@ -14,7 +15,6 @@ from clew.cypher.describe.english import (
     is_plural,
     past_forms,
     plural,
-    words,
 )
 
 _PREPOSITIONS = frozenset(
@@ -138,6 +138,8 @@ class Relation:
             if other.text == "them":
                 return f"that are {no}their {plural(self.head)}"
             return f"that are {no}{plural(self.head)} of {_last(other, closed)}"
+        if other.text == "them":
+            return f"that {'do not ' * negated}have them as their {self.head}"
         if other.implied:
             return f"that have {f'no {self.head}' if negated else indefinite(self.head)}"
         if many:
@@ -185,11 +187,13 @@ def _last(phrase: Phrase, closed: bool) -> str:
 @lru_cache(maxsize=4096)
 def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
     """A final word among `nouns` only repeats a label, as in `SOLD_IN_STORE`, and is dropped."""
-    parts = words(type).split() or [type]
+    parts = spelt_out(type).split() or [type]
     first, rest = parts[0], parts[1:]
     if first in ("has", "have") and rest:
         if len(rest) == 1 and is_past(rest[0]):
             return Relation("past", past_forms(rest[0])[0])
+        if is_past(rest[0]) and rest[1] in _PREPOSITIONS:  # as a column is named: `lost_in_battle`
+            return relation(" ".join(rest[:2]), nouns)
         if rest[-1] not in _PREPOSITIONS:
             return Relation("role", " ".join(rest))
     if first in _PREPOSITIONS and rest and rest[-1] not in _PREPOSITIONS:

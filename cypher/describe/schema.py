@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from clew.cypher.catalog import Catalog, Pattern
-from clew.cypher.describe.english import words
+from clew.cypher.describe.abbreviations import spelt_out
 from clew.cypher.describe.relations import Relation, relation
 from clew.cypher.plan import Direction, Step
 
@@ -18,7 +18,7 @@ _ABOUT_ONE = 1.5
 class Schema:
     def __init__(self, catalog: Catalog) -> None:
         self._inferred = {label.name for label in catalog.labels if label.inferred}
-        self._nouns = frozenset(words(label.name) for label in catalog.labels)
+        self._nouns = frozenset(spelt_out(label.name) for label in catalog.labels)
         self._patterns: dict[str, list[Pattern]] = defaultdict(list)
         for pattern in catalog.patterns:
             self._patterns[pattern.type].append(pattern)
@@ -27,7 +27,7 @@ class Schema:
         """None for a label that says nothing."""
         if not label or (label in self._inferred and _VAGUE.fullmatch(label)):
             return None
-        return words(label)
+        return spelt_out(label)
 
     def relation(self, step: Step) -> Relation:
         return relation(step.type, self._nouns_for(step))
@@ -51,6 +51,19 @@ class Schema:
         one_kind = counts.keys() <= self._inferred and counts[label] == max(counts.values())
         return one_kind or len(counts) == 1
 
+    def goes_without_saying(self, step: Step, label: str | None) -> bool:
+        """Whether it is all that joins the label to another, and only names one of the two."""
+        ends = [
+            {each.start, each.end}
+            for each in self._patterns.get(step.type, ())
+            if label == (each.start if step.direction == "out" else each.end)
+        ]
+        if len(ends) != 1 or len(ends[0]) == 1 or step.direction != "out":
+            return False
+        alike = (each for same in self._patterns.values() for each in same)
+        is_alone = sum({each.start, each.end} == ends[0] for each in alike) == 1
+        return is_alone and self.relation(step).form == "role"
+
     def leads_to_several(self, type: str) -> bool:
         """Whether a node that has this relationship usually has more than one."""
         patterns = self._patterns.get(type, ())
@@ -66,7 +79,7 @@ class Schema:
         )
 
     def _nouns_for(self, step: Step) -> frozenset[str]:
-        return self._nouns | {words(step.target.label or "")}
+        return self._nouns | {spelt_out(step.target.label or "")}
 
 
 @lru_cache(maxsize=1024)

@@ -17,3 +17,8 @@ MATCH (n) WHERE elementId(n) = $id
 MATCH (n)-[r]-(other) WHERE none(label IN labels(other) WHERE label IN $hidden)
 WITH r LIMIT $limit
 RETURN collect(elementId(r)) AS relationships
+
+// name: properties
+UNWIND $ids AS id
+MATCH (n) WHERE elementId(n) = id
+RETURN collect(properties(n)) AS found

@@ -11,18 +11,22 @@ from typing import Any
 import numpy as np
 
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
+from clew.cypher.describe.relations import relation
 from clew.cypher.labels import UNLABELLED
 from clew.cypher.plan import PropertyKind
 from clew.graph_store.graph import Graph
 from clew.graph_store.profile import Profile, Properties, as_text
 from clew.graph_store.spelling import is_iso_date
+from clew.graph_store.survey.meanings import position, understood
 from clew.graph_store.survey.naming import columns
 from clew.graph_store.survey.wiring import Wiring
 from clew.graph_store.triples import Table
 
 EXAMPLES = 5
+FEW_VALUES = 12
 EXAMPLE_LENGTH = 60
 _VECTOR_LENGTH = 32
+_MUTUAL = 0.9
 
 
 def describe(
@@ -40,15 +44,17 @@ def describe(
     for label, keys in sorted(members.items()):
         named = (key for key in keys if names[key])
         hubs = heapq.nsmallest(EXAMPLES, named, key=lambda key: (-wiring.degrees[key], key))
+        properties = _properties(graph.nodes[key].properties for key in keys)
         labels.append(
             LabelInfo(
                 label,
                 len(keys),
-                _properties(graph.nodes[key].properties for key in keys),
+                properties,
                 profile.names.get(label, ()),
                 profile.keys.get(label),
                 tuple(names[key][:EXAMPLE_LENGTH] for key in hubs),
                 label in inferred,
+                position(properties),
             )
         )
     return Catalog(
@@ -77,7 +83,13 @@ def _patterns(graph: Graph, wiring: Wiring) -> tuple[Pattern, ...]:
         rows = np.sort(np.concatenate(groups[pattern]))
         starts, ends = (len(np.unique(wiring.table[rows, end])) for end in (0, 2))
         own = (properties[row] for row in rows[rows < len(properties)].tolist())
-        return Pattern(*pattern, len(rows), starts, ends, _properties(own))
+        first, last = wiring.table[rows][:, ::2].T.astype(np.int64)
+        pairs = np.unique(first * len(wiring.keys) + last)
+        is_loop = pattern[0] == pattern[2]
+        both_ways = is_loop and np.isin(last * len(wiring.keys) + first, pairs).mean() > _MUTUAL
+        mutual = is_loop and bool(both_ways or relation(pattern[1]).is_mutual)
+        sizes = len(rows), starts, ends
+        return Pattern(*pattern, *sizes, _properties(own), len(pairs) < len(rows), mutual)
 
     return tuple(map(described, sorted(groups)))
 
@@ -95,8 +107,9 @@ def _property(name: str, values: list[Any]) -> PropertyInfo:
     counts = Counter(map(as_text, items))
     numbers = [item for item in items if type(item) in (int, float) and math.isfinite(item)]
     numbers = numbers if kind == "number" else []
-    commonest = heapq.nsmallest(EXAMPLES, counts, key=lambda text: (-counts[text], text))
-    return PropertyInfo(
+    shown = FEW_VALUES if kind == "text" and len(counts) <= FEW_VALUES else EXAMPLES
+    commonest = heapq.nsmallest(shown, counts, key=lambda text: (-counts[text], text))
+    stored = PropertyInfo(
         name,
         kind,
         len(values),
@@ -106,6 +119,7 @@ def _property(name: str, values: list[Any]) -> PropertyInfo:
         max(numbers, default=None),
         tuple(text[:EXAMPLE_LENGTH] for text in commonest),
     )
+    return understood(stored, items)
 
 
 def _is_vector(value: object) -> bool:
@@ -125,3 +139,4 @@ def _kind(items: list[Any]) -> PropertyKind:
 
 
 _KINDS: dict[type, PropertyKind] = {str: "text", int: "number", float: "number", bool: "boolean"}
+_KINDS[dict] = "point"

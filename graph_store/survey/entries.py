@@ -34,8 +34,9 @@ def node_entries(
     others: dict[str, list[tuple[str, ...]]] = defaultdict(list)
     for label in catalog.labels:
         texts = [each.name for each in label.properties if each.kind == "text"]
-        code = tuple(text for text in texts if text == label.key_property)
-        others[label.name] = [*{label.name_properties, person_name(texts), code} - {()}]
+        keyed = [each.name for each in label.properties if each.identifies]
+        codes = [(name,) for name in texts if name in (*keyed, label.key_property)]
+        others[label.name] = [*{label.name_properties, person_name(texts), *codes} - {()}]
     rows: list[Row] = []
     overlong = 0
     for key in sorted(graph.nodes):

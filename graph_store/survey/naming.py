@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from clew.cypher.describe.abbreviations import spelt_out
 from clew.cypher.labels import UNLABELLED
 from clew.graph_store.graph import Vertex
 from clew.graph_store.profile import MAX_KEY_TEXT, Properties
@@ -12,12 +13,26 @@ from clew.graph_store.spelling import is_iso_date, spelled_words
 
 _NAMES = ("name", "fullname", "displayname", "preflabel", "preferredname", "commonname")
 _TITLES = ("title", "label", "caption", "headline", "subject")
-_GIVEN = ("firstname", "givenname", "forename", "first")
-_FAMILY = ("lastname", "familyname", "surname", "last")
+_GIVEN = ("firstname", "givenname", "forename", "first", "given")
+_FAMILY = ("lastname", "familyname", "surname", "last", "family")
 _IDS = ("id", "uuid", "guid", "key", "code", "number", "no", "ref", "reference", "sku", "slug")
 _ABOUT_SOMETHING_ELSE = frozenset({"contact", "owner", "manager", "parent", "file", "job"})
 _NEVER_NAMES = frozenset(
-    {"address", "street", "phone", "fax", "url", "link", "image", "photo", "note", "notes"}
+    {
+        "address",
+        "street",
+        "postcode",
+        "zip",
+        "postal",
+        "phone",
+        "fax",
+        "url",
+        "link",
+        "image",
+        "photo",
+        "note",
+        "notes",
+    }
     | {"comment", "password", "secret", "token", "hash", "status", "type", "kind", "category"}
 )
 _OPAQUE = re.compile(r"[0-9a-fA-F-]{24,}")
@@ -47,27 +62,33 @@ def is_opaque(text: str) -> bool:
 
 def person_name(properties: Iterable[str]) -> tuple[str, ...]:
     """The properties for a given and a family name, if there are both."""
-    plain = {"".join(spelled_words(name)): name for name in properties}
-    given = next((plain[name] for name in _GIVEN if name in plain), None)
-    family = next((plain[name] for name in _FAMILY if name in plain), None)
-    return (given, family) if given and family else ()
+    plain = {_run_together(name): name for name in properties}
+    for spelling, given in sorted(plain.items(), key=lambda each: len(each[0])):
+        for prefix in (spelling.removesuffix(each) for each in _GIVEN if spelling.endswith(each)):
+            if family := next((plain[prefix + x] for x in _FAMILY if prefix + x in plain), None):
+                return given, family
+    return ()
+
+
+def _run_together(name: str) -> str:
+    return spelt_out(name).replace(" ", "")
 
 
 def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
-    own = "".join(spelled_words(label))
+    own = _run_together(label).removesuffix("s")
     scalars = {
         name: kept
         for name, values in columns(rows).items()
         if (kept := [value for value in values if type(value) in (str, int) and value != ""])
     }
     common = {name: values for name, values in scalars.items() if 2 * len(values) >= len(rows)}
-    plain = {"".join(spelled_words(name)): name for name in common}
+    plain = {_run_together(name): name for name in common}
     texts = {name: values for name, values in common.items() if _is_short_text(values)}
 
     def varied(name: str, share: float) -> bool:
         return len(set(common[name])) >= share * len(common[name])
 
-    for spelling in (*_NAMES, f"{own}name", f"{own}title", f"{own}label"):
+    for spelling in (*_NAMES, *(own + x for x in ("name", "sname", "title", "label"))):
         if spelling in plain:
             return (plain[spelling],)
     if pair := person_name(texts):
@@ -78,7 +99,7 @@ def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
     distinctive = [name for name in texts if varied(name, 0.9)]
     distinctive.sort(key=lambda name: bool(_ABOUT_SOMETHING_ELSE.intersection(spelled_words(name))))
     for name in distinctive:
-        spelling = "".join(spelled_words(name))
+        spelling = _run_together(name)
         if spelling.endswith(("name", "title")) or spelling in (own, f"{own}description"):
             return (name,)
     ids = [name for name in _own_ids(label, common) if varied(name, 1)]

@@ -146,11 +146,11 @@ def test_the_cypher_for_people_is_plain(vineyards: Space, named: Named) -> None:
     assert to_cypher(Plan("list", tasters_of(named("Casa Alta"))), vineyards.catalog) == (
         "MATCH (winery1:Clew_plan_vineyards&Winery)\n"
         "WHERE winery1.name = 'Casa Alta' AND winery1.clew_key = 'Casa Alta'\n"
-        "MATCH (winery1)-[r2:MAKES]->(wine3:Clew_plan_vineyards&Wine)\n"
-        "WITH DISTINCT wine3\n"
-        "MATCH (wine3)<-[r4:SCORED]-(taster5:Clew_plan_vineyards&Taster)\n"
-        "WITH DISTINCT taster5\n"
-        "RETURN taster5.name AS answer\n"
+        "MATCH (winery1)-[r3:MAKES]->(wine2:Clew_plan_vineyards&Wine)\n"
+        "WITH DISTINCT wine2\n"
+        "MATCH (wine2)<-[r5:SCORED]-(taster4:Clew_plan_vineyards&Taster)\n"
+        "WITH DISTINCT taster4\n"
+        "RETURN taster4.name AS answer\n"
         "ORDER BY answer"
     )
 

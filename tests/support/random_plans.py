@@ -4,26 +4,39 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from random import Random
 from typing import Any
 
 from clew.cypher.plan import (
+    LINK,
+    SELF,
+    Aggregate,
+    AllOf,
     AnyOf,
     Clause,
+    Constant,
+    Cut,
+    Expression,
+    Formula,
     Match,
     Mean,
     Measure,
+    Nested,
     Node,
     Not,
+    Order,
     Plan,
     Property,
     Range,
     Rank,
     Step,
     Test,
+    Within,
 )
-from support.plan_oracle import Edge, Vertex
+from clew.cypher.rows import as_join
+from support.plan_oracle import Edge, Vertex, kind_of
 
 LABELS = ("Kiln", "Odd `label` \\u0060")
 TYPES = ("FEEDS", "it's-a/`type`")
@@ -84,15 +97,100 @@ class Planner:
 
     def plan(self, kind: Any) -> Plan:
         if kind in ("path", "flow"):
-            return Plan(kind, self.match(0.7), goal=self.match(0.7))
+            return Plan(
+                kind,
+                self.match(0.7),
+                goal=self.match(0.7),
+                along=TYPES[: self.random.randint(0, 1)],
+            )
+        if kind == "union":
+            return self.union()
         subject = self.match(0.15)
         if kind in ("list", "exists"):
             return Plan(kind, subject)
+        if kind in ("table", "grouping"):
+            return self.table(subject, kind == "grouping")
         if kind != "group":
             return Plan(kind, subject, self.measure())
-        measure = self.measure(("count", "count", "sum", "avg", "max"))
+        measure = self.measure(("count", "count", "sum", "avg", "max"), lists=False)
         keep = self.random.choice((None, "most", "fewest"))
         return Plan(kind, subject, measure, self.property(on_edge=False), keep)
+
+    def union(self) -> Plan:
+        kind = self.random.choice(("node", "text"))
+        return Plan("union", parts=(self.values(kind), self.values(kind)))
+
+    def values(self, kind: str) -> Plan:
+        if kind == "node":
+            return Plan("list", replace(self.match(0.4), rank=None))
+        return Plan(
+            "measure", self.match(0.4), Measure("value", (), self.property(False, kind, False))
+        )
+
+    def table(self, subject: Match, groups: bool) -> Plan:
+        routes: list[tuple[Step, ...]] = [()]
+        while len(routes) < 3 and self.chance(0.6):
+            routes.append(
+                (*self.random.choice(routes), as_join(self.step(), self.chance(0.25), len(routes)))
+            )
+
+        def read(kind: str | None = None) -> Expression:
+            route = self.random.choice(routes)
+            on_edge = (
+                bool(route) and not route[-1].repeats and self.chance(0.4) and kind != "boolean"
+            )
+            if kind is None and self.chance(0.3):
+                return Measure("value", route)
+            if kind in (None, "number") and self.spend(0.1):
+                return Measure("count", (*route, self.step()))
+            return self.formula(
+                Measure("value", route, self.property(on_edge and kind != "text", kind, False)),
+                read,
+            )
+
+        def figure() -> Expression:
+            function: Any = self.random.choice(
+                ("count", "count", "sum", "avg", "min", "max", "median")
+            )
+            when = self.test(read("number"), simple=True) if self.chance(0.15) else None
+            if function != "count":
+                return Aggregate(function, read("number"), when=when)
+            if len(routes) > 1 and not routes[1][-1].repeats and self.chance(0.2):
+                return Aggregate(function, Measure("value", routes[1], LINK))
+            return Aggregate(function, read(), self.chance(0.5), when)
+
+        columns = [read() for _ in range(self.random.randint(not groups, 2))]
+        figures = [figure() for _ in range(self.random.randint(1, 2) * groups)]
+        if len(figures) > 1 and self.chance(0.4):
+            figures = [Formula(self.random.choice(("share", "-", "/")), tuple(figures))]
+        plan = Plan("table", subject, columns=(*columns, *figures))
+        if self.chance(0.2):
+            kind = self.random.choice(("number", "date"))
+            plan = replace(
+                plan, where=(Test(read(kind), self.random.choice(("<", "<>", "=")), read(kind)),)
+            )
+        if groups and self.chance(0.3):
+            plan = replace(plan, having=(Test(figure(), ">=", self.random.randint(1, 2)),))
+        if groups and self.chance(0.2):
+            plan = replace(plan, per=(Measure("value", self.random.choice(routes)),))
+        if self.chance(0.5):
+            key = self.random.choice(figures or [read("number")])
+            cut = (
+                Cut(self.random.randint(1, 3), self.random.choice((0, 0, 1)))
+                if self.chance(0.7)
+                else None
+            )
+            plan = replace(plan, order=(Order(key, self.chance(0.5)),), cut=cut)
+        return replace(plan, distinct=not groups and not plan.order and self.chance(0.4))
+
+    def formula(self, measure: Measure, read: Any) -> Expression:
+        """The measure, or now and then something of the same kind that is worked out from it."""
+        if kind_of(measure) != "number" or not self.chance(0.25):
+            return measure
+        if self.chance(0.3):
+            return Formula("year", (read("date"),))
+        other = read("number") if self.chance(0.5) else Constant(2)
+        return Formula(self.random.choice("+-*"), (measure, other))
 
     def match(self, named: float) -> Match:
         where = []
@@ -101,7 +199,8 @@ class Planner:
             where.append(self.clause())
         rank = None
         if self.spend(0.2):
-            rank = Rank(self.measure(), self.chance(0.5), self.random.randint(1, 3))
+            skip = self.random.choice((0, 0, 0, 1))
+            rank = Rank(self.measure(), self.chance(0.5), self.random.randint(1, 3), skip)
         excluding = self.some_nodes() if self.chance(0.1) else ()
         label = self.random.choice((None, None, *LABELS))
         return Match(label, nodes, tuple(where), excluding, rank)
@@ -110,19 +209,31 @@ class Planner:
         if self.chance(0.15):
             return Not(self.clause())
         if self.spend(0.15):
-            return AnyOf((self.clause(), self.clause()))
+            last = AllOf((self.clause(), self.clause())) if self.spend(0.2) else self.clause()
+            return AnyOf((self.clause(), last))
+        if self.chance(0.06):
+            return Within(self.match(0.1))
+        if self.chance(0.05):
+            return Test(Measure("value", (self.step(),)), "=", SELF)
         return self.step() if self.chance(0.65) else self.test(self.measure())
 
     def step(self) -> Step:
+        direction = self.random.choice(("in", "out", "both"))
+        type, *others = self.random.sample(TYPES, 1 + self.chance(0.1))
+        hops = (
+            self.random.choice(((1, None), (0, None), (1, 2), (2, 2)))
+            if self.chance(0.15)
+            else (1, 1)
+        )
         tests = ()
         if self.spend(0.2):
-            tests = (self.test(Measure("value", property=self.property(self.chance(0.8)))),)
-        direction = self.random.choice(("in", "out", "both"))
-        return Step(self.random.choice(TYPES), direction, self.match(0.45), tests)
+            read = self.property(hops != (1, 1) or self.chance(0.8))
+            tests = (self.test(Measure("value", property=read), simple=hops != (1, 1)),)
+        return Step(type, direction, self.match(0.45), tests, hops, tuple(others))
 
-    def measure(self, functions: Sequence[Any] = ()) -> Measure:
+    def measure(self, functions: Sequence[Any] = (), lists: bool = True) -> Measure:
         function = self.random.choice(
-            functions or ("value", "value", "value", "count", "count", "sum", "avg", "min", "max")
+            functions or (*["value"] * 3, "count", "count", "sum", "avg", "min", "max", "median")
         )
         steps = []
         if self.chance(0.3 if function == "value" else 0.7):
@@ -130,32 +241,37 @@ class Planner:
             steps.append(self.step())
         if steps and self.spend(0.3):
             steps.append(self.step())
+        is_plain = bool(steps) and not any(step.repeats for step in steps)
+        per_path = is_plain and function in ("count", "sum") and self.chance(0.15)
         if function == "count" and self.chance(0.7):
-            return Measure(function, tuple(steps))
-        kind = "number" if function in ("sum", "avg") else None
-        property = self.property(bool(steps) and self.chance(0.5), kind)
-        times = None
-        if function not in ("value", "count") and property.kind == "number" and self.chance(0.3):
-            times = self.property(bool(steps) and self.chance(0.5), "number")
-        return Measure(function, tuple(steps), property, times)
+            return Measure(function, tuple(steps), per_path=per_path)
+        kind = "number" if function in ("sum", "avg", "median") else None
+        if kind and self.chance(0.2):
+            reads = (self.property(is_plain and self.chance(0.5), kind, False) for _ in "ab")
+            factors = tuple(Measure("value", (), each) for each in reads)
+            return Measure(function, tuple(steps), formula=Formula("*", factors))
+        property = self.property(is_plain and self.chance(0.5), kind, lists)
+        return Measure(function, tuple(steps), property, per_path=per_path)
 
-    def test(self, measure: Measure) -> Test:
-        kind = (
-            measure.property.kind if measure.property and measure.function != "count" else "number"
-        )
-        operators: list[Any] = ["=", "=", "<", "<=", ">", ">=", "present"]
+    def test(self, measure: Expression, simple: bool = False) -> Test:
+        kind = kind_of(measure)
+        operators: list[Any] = ["=", "=", "<>", "<", "<=", ">", ">=", "present"]
         operator = self.random.choice(operators + ["contains", "starts", "ends"] * (kind == "text"))
         if operator == "present":
             return Test(measure, operator)
-        if self.spend(0.25):
+        if not simple and self.spend(0.15):
             return Test(measure, operator, self.match(0.8))
-        if kind == "number" and measure.function != "avg" and self.chance(0.25):
+        if not simple and self.spend(0.15):
+            related = Measure("value", (self.step(),), self.property(False, kind, False))
+            return Test(measure, operator, self.random.choice((related, Nested(self.values(kind)))))
+        if kind == "number" and not simple and measure.function != "avg" and self.chance(0.25):
             return Test(measure, operator, Mean())
-        return Test(measure, operator, self.random.choice(GIVEN[kind]))
+        cased = operator == "contains" and self.chance(0.3)
+        return Test(measure, operator, self.random.choice(GIVEN[kind]), cased)
 
-    def property(self, on_edge: bool, kind: str | None = None) -> Property:
+    def property(self, on_edge: bool, kind: str | None = None, lists: bool = True) -> Property:
         fitting = [p for p in STORED if p.on_edge == on_edge and kind in (None, p.kind)]
-        return self.random.choice(fitting)
+        return self.random.choice([each for each in fitting if lists or not each.is_list])
 
     def some_nodes(self) -> tuple[Node, ...]:
         return tuple(self.random.sample(self.nodes, self.random.randint(1, 3)))

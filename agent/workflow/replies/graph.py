@@ -1,5 +1,6 @@
 """The leading reading's result with its evidence, or why the graph has none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic_core import to_jsonable_python
@@ -10,7 +11,7 @@ from clew.agent.english.words import name_words, stem
 from clew.agent.knowledge import View
 from clew.agent.language.parser import Parser
 from clew.agent.language.readings import Reading, further_words, runs
-from clew.agent.results import Answer, Evidence, Result
+from clew.agent.results import Answer, Evidence, Fact, Result
 from clew.agent.workflow.confidence import AGREED, confidence
 from clew.agent.workflow.gists import gist_of_reading
 from clew.agent.workflow.grounding import answer_of, grounds, told_fact
@@ -22,8 +23,10 @@ from clew.agent.workflow.replies.reply import Reply
 from clew.agent.workflow.state import Standing, State
 from clew.cypher.compiler import to_cypher
 from clew.cypher.describe.english import listed
+from clew.cypher.operations import is_figure
 from clew.cypher.plan import Plan
 from clew.cypher.shape import is_portrait
+from clew.graph_store.profile import as_text
 from clew.graph_store.running import Outcome
 
 NAMES_SAID = 20
@@ -61,7 +64,7 @@ def from_the_graph(state: State, blank: Result, view: View) -> Reply:
     outcome = newest_first(view, winner.reading, branch)
     evidence, facts = grounds(view, plan, outcome, branch.solution.known)
     answers = _answers(plan, outcome, [each.answer for each in evidence])
-    text = _text(plan, answers, to_jsonable_python(outcome.rows))
+    text = _text(plan, answers, outcome, evidence[0].facts if evidence else ())
     if is_portrait(plan):
         rows, notes = portrait(view, plan.subject)
         outcome, reply = replace(outcome, columns=("about", text), rows=rows), reply.warning(notes)
@@ -132,19 +135,26 @@ def _answers(plan: Plan, outcome: Outcome, leading: list[str]) -> tuple[Answer, 
     return tuple(map(answer_of, nodes))
 
 
-def _text(plan: Plan, answers: tuple[Answer, ...], rows: list[list[object]]) -> str:
-    names = [answer.name for answer in answers]
-    if plan.kind in ("path", "flow"):
-        return " → ".join(names)
-    if plan.measure and plan.measure.function in ("sum", "avg") and not rows:
-        names = [_figure(float(name)) for name in names]
-    if rows:
-        names = [f"{name}: {_figure(value)}" for name, value in rows]
+def _text(plan: Plan, answers: tuple[Answer, ...], outcome: Outcome, first: Sequence[Fact]) -> str:
+    """`first` are the facts of the first answer."""
+    names, rows = [answer.name for answer in answers], outcome.rows
+    if plan.goal and outcome.nodes:
+        ways = (
+            "→" if x.start.key == at.key else "←" for x, at in zip(first, answers, strict=False)
+        )
+        return names[0] + "".join(f" {way} {x}" for way, x in zip(ways, names[1:], strict=False))
+    if any(map(is_figure, (*plan.columns, *filter(None, [plan.measure])))) and not rows:
+        names = [_figure(value) for value in outcome.values]
+    if rows and plan.kind == "list":
+        names = [f"{name} ({_figure(value)})" for name, value in rows]
+    elif rows:
+        names = [f"{_figure(first)}: {', '.join(map(_figure, rest))}" for first, *rest in rows]
     more = [f"{len(names) - NAMES_SAID:,} more"] * (len(names) > NAMES_SAID)
-    return listed(names[:NAMES_SAID] + more, "and")
+    said = names[:NAMES_SAID] + more
+    return "; ".join(said) if len(outcome.columns) > 2 else listed(said, "and")
 
 
 def _figure(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.2f}".removesuffix(".00") if abs(value) >= 1 else f"{value:.3g}"
-    return "none" if value is None else str(value)
+    return "none" if value is None else as_text(value)
