@@ -73,7 +73,7 @@ def test_the_catalog_names_and_keys(remote, club, monkeypatch):
     assert not any("n:Member) ON (n.memberId" in text for text in report.suggested_indexes)
     kinds = {p.name: p.kind for p in remote.catalog.label("Member").properties}
     assert kinds == {
-        **{"home": "other", "joined": "date", "leave": "other", "memberId": "number"},
+        **{"home": "point", "joined": "date", "leave": "other", "memberId": "number"},
         **{"name": "text", "seen": "date", "skills": "text"},
     }
     assert {p.start for p in remote.catalog.patterns} == {"Member", "Odd`One"}

@@ -140,7 +140,7 @@ def test_an_export_keeps_its_shape(space, load_text):
     assert (invoice.name_properties, invoice.inferred) == (("invoiceNo",), False)
     kinds = {p.name: (p.kind, p.is_list) for p in invoice.properties}
     assert kinds == {
-        "at": ("other", False),
+        "at": ("point", False),
         "due": ("date", False),
         "invoiceNo": ("number", False),
         "marks": ("text", True),
