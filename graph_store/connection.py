@@ -24,11 +24,11 @@ from clew.cypher import guard
 from clew.cypher.statements import statement
 from clew.graph_store.credentials import Credentials
 from clew.graph_store.errors import UserError
-from clew.graph_store.failures import StatementError, bad_address, explained, lock_lost
+from clew.graph_store.failures import StatementError, bad_address, explained, interrupted
 from clew.graph_store.first_runs import FirstRuns
 from clew.graph_store.mending import mend_indexes
 from clew.graph_store.progress import Progress, silent
-from clew.graph_store.values import json_safe, native
+from clew.graph_store.values import fields_of, json_safe, native
 
 T = TypeVar("T")
 Driver = neo4j.Driver
@@ -38,7 +38,9 @@ Params = Mapping[str, Any] | None
 CONNECT_SECONDS = 5.0
 GUARDED_SECONDS = 30.0
 GUARDED_ROWS = 100_000
-_ATTEMPTS = 8
+OUTAGE_SECONDS = 4.0
+"""How long the driver goes on trying a server that does not answer."""
+_ATTEMPTS, _OUTAGES = 8, 3
 _STREAM_BATCH = 2_000
 
 # With no handler, Python would print the driver's account of each broken connection.
@@ -96,7 +98,7 @@ class _Lock:
             try:
                 self._transaction.run(statement("store.still_locked")).consume()
             except (Neo4jError, DriverError) as error:
-                raise lock_lost(self._uri) from error
+                raise interrupted(self._uri) from error
 
 
 _locks: ContextVar[tuple[_Lock, ...]] = ContextVar("locks", default=())
@@ -190,9 +192,9 @@ class Connection:
 
         _count()
         session, result = self._attempt(start, None)
-        with self._explaining(None), session:
+        with self._explaining(None), self._in_the_middle(), session:
             for record in result:
-                yield convert(list(record))
+                yield convert(fields_of(record))
 
     @contextmanager
     def locking(self, query: str, params: Params = None) -> Iterator[None]:
@@ -249,7 +251,7 @@ class Connection:
                         raise UserError(
                             f"The query returns more than {max_rows:,} rows. Add a LIMIT."
                         )
-            return [json_safe(dict(record)) for record in records]
+            return [json_safe(dict(zip(r.keys(), fields_of(r), strict=True))) for r in records]
 
         if reason := guard.objection(query):
             raise _refusal(reason)
@@ -275,11 +277,10 @@ class Connection:
         self, work: Callable[[neo4j.Driver], T], timeout: float | None, *, mend: bool = True
     ) -> T:
         """Do the work, again where that is safe: after a deadlock, on a fresh connection, or once
-        failed indexes are rebuilt."""
+        failed indexes are rebuilt. A write whose commit got no reply is never done again."""
         if self._on_use:
             self._on_use()
-        reconnected = False
-        attempt = 0
+        attempt = outages = 0
         with self._explaining(timeout):
             while True:
                 driver = self._driver
@@ -287,10 +288,11 @@ class Connection:
                 try:
                     return work(driver)
                 except (ServiceUnavailable, SessionExpired) as error:
-                    if reconnected or not error.is_retryable():
+                    outages += 1
+                    if outages > _OUTAGES or not error.is_retryable():
                         raise
-                    reconnected = True
                     self._reconnect(driver)
+                    self._await_server()
                 except TransientError as error:
                     if attempt >= _ATTEMPTS or not error.is_retryable():
                         raise
@@ -303,6 +305,15 @@ class Connection:
                     if "resolve address" not in str(error):
                         raise
                     raise ServiceUnavailable(str(error)) from error
+
+    def _await_server(self) -> None:
+        with self._driver.session(
+            database=self.credentials.database,
+            max_transaction_retry_time=OUTAGE_SECONDS,
+            initial_retry_delay=0.2,
+            retry_delay_multiplier=1.2,
+        ) as session:
+            session.execute_read(lambda reader: reader.run("RETURN 1").consume())
 
     def _mend(self, driver: neo4j.Driver, error: Neo4jError) -> bool:
         def run(query: str, params: Row) -> list[Row]:
@@ -322,6 +333,13 @@ class Connection:
             if credentials != self.credentials:
                 self.credentials, self._driver = credentials, _open(credentials)
                 failed.close()
+
+    @contextmanager
+    def _in_the_middle(self) -> Iterator[None]:
+        try:
+            yield
+        except (ServiceUnavailable, SessionExpired) as error:
+            raise interrupted(self.credentials.uri) from error
 
     @contextmanager
     def _explaining(self, timeout: float | None) -> Iterator[None]:
@@ -352,7 +370,7 @@ def _query(text: str, timeout: float | None) -> neo4j.Query:
 
 def _rows(result: neo4j.Result) -> list[Row]:
     keys = result.keys()
-    return [dict(zip(keys, map(native, record), strict=True)) for record in result]
+    return [dict(zip(keys, map(native, fields_of(record)), strict=True)) for record in result]
 
 
 def _refusal(reason: str) -> UserError:

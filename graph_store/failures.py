@@ -25,6 +25,10 @@ class QueryTimeout(UserError):
     """A query ran past its time limit."""
 
 
+class Interrupted(ClewError):
+    """The connection broke in the middle of some work, which may or may not have taken effect."""
+
+
 class StatementError(ClewError):
     """Neo4j refused a statement or failed while running it."""
 
@@ -39,7 +43,7 @@ def explained(
 ) -> ClewError:
     uri = credentials.uri
     if isinstance(error, IncompleteCommit):
-        return ClewError(
+        return Interrupted(
             f"The connection to {uri} broke while saving; the change may be lost. "
             "Run the command again."
         )
@@ -78,10 +82,10 @@ def explained(
     return StatementError(code, error.message or code)
 
 
-def lock_lost(uri: str) -> ClewError:
-    return ClewError(
+def interrupted(uri: str) -> Interrupted:
+    return Interrupted(
         f"Neo4j at {uri} stopped, or the connection to it broke, in the middle of the work. "
-        "Run the command again to finish it."
+        "Run the command again."
     )
 
 

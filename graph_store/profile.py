@@ -19,6 +19,7 @@ Identity = tuple[tuple[str, Scalar], ...]
 
 MAX_KEY_TEXT = 200
 _EXACT = frozenset({str, int, float, date})
+_ON_EARTH = {"y": "latitude", "x": "longitude", "z": "height"}
 
 
 def digest(*parts: object) -> str:
@@ -43,6 +44,11 @@ def as_text(value: object) -> str:
         return str(value).lower()
     if isinstance(value, list):
         return ", ".join(map(as_text, value))
+    if isinstance(value, bytes | bytearray):
+        return value.hex()
+    if isinstance(value, dict) and "srid" in value:
+        axes = _ON_EARTH if value["srid"] in (4326, 4979) else {axis: axis for axis in "xyz"}
+        return ", ".join(f"{name} {value[axis]}" for axis, name in axes.items() if axis in value)
     return value.isoformat() if isinstance(value, date) else str(value)
 
 

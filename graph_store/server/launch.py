@@ -21,6 +21,7 @@ from clew.graph_store.server.java import java_for, newest_runnable
 from clew.graph_store.server.processes import is_running, spawn
 from clew.graph_store.server.releases import release_named
 from clew.graph_store.server.shutdown import shut_down
+from clew.graph_store.server.torn_logs import mend_logs
 
 _ADVICE = ("Run with '--verbose'", "WARNING: ")
 """Lines of the log that give no reason."""
@@ -47,7 +48,10 @@ def bring_up(folder: ServerFolder, first_release: str | None, progress: Progress
             _check_database(folder, identity)
         except ClewError:
             shut_down(folder)
-            raise
+            if not mend_logs(folder.data):
+                raise
+            notify(progress, "A full disk had torn the end of Neo4j's log. It was mended.")
+            return bring_up(folder, first_release, progress)
         folder.save_run(replace(run, ready=True))
     return identity
 
@@ -132,7 +136,7 @@ def _check_database(folder: ServerFolder, identity: Identity) -> None:
             GraphDatabase.driver(credentials.uri, auth=auth) as driver,
             driver.session(database="neo4j") as session,
         ):
-            session.begin_transaction().close()
+            session.run("RETURN 1").consume()
     except AuthError as error:
         raise UserError(
             f"Neo4j refuses the password in {folder.identity_file}. "

@@ -21,6 +21,7 @@ from clew.graph_store.survey.meanings import position, understood
 from clew.graph_store.survey.naming import columns
 from clew.graph_store.survey.wiring import Wiring
 from clew.graph_store.triples import Table
+from clew.graph_store.values import FarDate
 
 EXAMPLES = 5
 FEW_VALUES = 12
@@ -129,7 +130,8 @@ def _is_vector(value: object) -> bool:
 def _kind(items: list[Any]) -> PropertyKind:
     """The commonest kind; but one value that is no date makes the rest of them text."""
     if items and all(
-        isinstance(item, date) or (isinstance(item, str) and is_iso_date(item)) for item in items
+        isinstance(item, date | FarDate) or (isinstance(item, str) and is_iso_date(item))
+        for item in items
     ):
         return "date"
     kinds: Counter[PropertyKind] = Counter()

@@ -12,6 +12,7 @@ import pytest
 from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection, counting
 from clew.graph_store.errors import UserError
+from clew.graph_store.profile import as_text
 
 SLOW = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a % b) AS total"
 
@@ -39,6 +40,31 @@ def test_values_come_back_as_pythons_own(connection):
     assert type(row["day"]) is date
 
 
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("date('-0044-03-15')", "-0044-03-15"),
+        ("date('0000-02-29')", "0000-02-29"),
+        ("[localdatetime('+12345-01-01T10:00')]", "+12345-01-01T10:00:00"),
+        ("datetime('9999-12-31T23:59:59-08:00')", "9999-12-31T23:59:59-08:00"),
+        ("datetime('9999-12-31T23:00[America/New_York]')", "9999-12-31T23:00:00-05:00"),
+        ("datetime('0001-01-01T00:00+09:00')", "0001-01-01T00:00:00+09:00"),
+        ("duration('P9999999999D')", "P9999999999D"),
+    ],
+)
+def test_a_date_that_python_lacks_is_shown_as_written(connection, value, shown):
+    query = f"RETURN {value} AS v"
+    [row], [streamed] = connection.read(query), connection.stream(query)
+    [guarded] = connection.read_guarded(query)
+    assert {as_text(row["v"]), as_text(streamed), as_text(guarded["v"])} == {shown}
+
+
+def test_bytes_and_points_are_shown_as_people_write_them(connection):
+    query = "RETURN [$b, point({latitude: 59.9, longitude: 10.7}), point({x: 1, y: 2})] AS v"
+    shown = map(as_text, connection.read(query, {"b": b"\x01\xff"})[0]["v"])
+    assert list(shown) == ["01ff", "latitude 59.9, longitude 10.7", "x 1.0, y 2.0"]
+
+
 @pytest.mark.parametrize("method", ["read", "write"])
 @pytest.mark.parametrize(
     ("change", "message"),
@@ -54,7 +80,8 @@ def test_bad_credentials_are_explained(neo4j_server, connection, method, change,
 
 @pytest.mark.parametrize("method", ["read", "write"])
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
-def test_an_unreachable_server_fails_at_once(neo4j_server, dead_uri, method, scheme):
+def test_an_unreachable_server_fails_soon(neo4j_server, dead_uri, method, scheme, monkeypatch):
+    monkeypatch.setattr("clew.graph_store.connection.OUTAGE_SECONDS", 0.1)
     started = time.monotonic()
     credentials = replace(neo4j_server, uri=dead_uri.replace("bolt", scheme))
     with closing(Connection(credentials)) as dead, pytest.raises(UserError, match="Cannot reach"):
