@@ -9,7 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from clew.agent.connecting import open_store
+from clew.agent.connecting import note_attached, note_dropped, open_store
 from clew.agent.english import analyse
 from clew.agent.forgetting import Forgetting, Forgotten
 from clew.agent.interpreting import checked, tidied
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from clew.agent.loading import Loaded
     from clew.agent.readers.nodelink import NetworkGraph
     from clew.agent.readers.preview import Preview
+    from clew.agent.sources import Source
     from clew.graph_store.attaching import AttachReport
     from clew.graph_store.backup.file import Backup
     from clew.graph_store.connection import Driver
@@ -259,18 +260,40 @@ class Agent:
         rehearse(self._knowledge.space, self._progress)
 
     def load(
-        self, *paths: str | Path | NetworkGraph, replace: bool = False, allow_shared: bool = False
+        self,
+        *paths: str | Path | NetworkGraph,
+        replace: bool = False,
+        allow_shared: bool = False,
+        uploaded_by: str | None = None,
     ) -> Loaded:
         """Add graph files, documents, folders of either, and NetworkX graphs to the space.
 
         With `replace`, graph files replace its graph, and documents its documents. A file that
         `export` wrote is restored; with `replace`, in the place of all that the space holds.
+        Files that are `uploaded_by` a user are known by that user and their names, not their paths.
         """
         from clew.agent.loading import load
 
         if not paths:
             raise UserError("Give at least one file to load.")
-        return load(self._knowledge, paths, replace, allow_shared, self._progress)
+        uploader = uploaded_by and self._user(uploaded_by)
+        report = load(self._knowledge, paths, replace, allow_shared, uploader, self._progress)
+        if report.restored and report.restored.source == "attached":
+            note_attached(self.settings, self._store)
+        return report
+
+    def sources(self) -> list[Source]:
+        """The files that the space holds."""
+        from clew.agent.sources import sources_of
+
+        return sources_of(self._knowledge.space)
+
+    def remove_source(self, name: str, *, uploaded_by: str | None = None) -> Loaded:
+        """Take out a file, or a folder's files, with all that it gave and the turns that show it.
+        With `uploaded_by`, only one that this user uploaded."""
+        from clew.agent.sources import remove_source
+
+        return remove_source(self._knowledge, name, uploaded_by, self._progress)
 
     def preview(self, *paths: str | Path | NetworkGraph) -> Preview:
         """How `load` would read these. It writes nothing and needs no server."""
@@ -303,6 +326,7 @@ class Agent:
         from clew.agent.excluding import scrub
         from clew.graph_store.attaching import attach
 
+        note_attached(self.settings, self._store)
         report = attach(
             self._knowledge.space,
             names=names,
@@ -314,7 +338,6 @@ class Agent:
             progress=self._progress,
         )
         scrub(self._knowledge.space)
-        self._knowledge.view(self.settings.user).library.relink()
         return report
 
     def detach(self) -> None:
@@ -322,6 +345,7 @@ class Agent:
         from clew.graph_store.attaching import detach
 
         detach(self._knowledge.space)
+        note_dropped(self.settings, self._store, self.settings.space)
         self._known = None
 
     def spaces(self) -> list[SpaceInfo]:
@@ -330,6 +354,7 @@ class Agent:
     def drop_space(self, name: str) -> None:
         """Remove a space with what was loaded into it and learned on it."""
         self._store.drop(name)
+        note_dropped(self.settings, self._store, name)
         self._known = None
 
     def stats(self) -> Stats:

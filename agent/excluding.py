@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Protocol
 
 from clew.agent.dialogue.gist import read_gist
 from clew.agent.learning.verdicts import Memo
@@ -26,7 +27,16 @@ def scrub(space: Space) -> None:
     space.refresh()
     if space.profile.options.exclude_labels or space.profile.options.exclude_properties:
         secrets = _Secrets(space)
-        together(space, lambda joined: _scrub(joined, secrets))
+        together(space, lambda joined: scrub_turns(joined, secrets))
+
+
+class Secrets(Protocol):
+    """What is to leave the stored turns."""
+
+    def are_in(self, text: str) -> bool: ...
+    def are_named_in(self, text: str) -> bool: ...
+    def were_read(self, result: Result) -> bool: ...
+    def off(self, result: Result) -> Result: ...
 
 
 class _Secrets:
@@ -83,7 +93,7 @@ class _Secrets:
         return result.model_copy(update=margins | {"evidence": evidence})
 
 
-def _scrub(space: Space, secrets: _Secrets) -> None:
+def scrub_turns(space: Space, secrets: Secrets) -> None:
     learning, gone = Learning(space), dict[str, list[str]]()
     rewrite_turns(space, list(_trimmed(space, secrets, gone)))
     for user, turns in gone.items():
@@ -92,7 +102,7 @@ def _scrub(space: Space, secrets: _Secrets) -> None:
     learning.unlearn(secrets.are_in)
 
 
-def _trimmed(space: Space, secrets: _Secrets, gone: dict[str, list[str]]) -> Iterator[TurnRecord]:
+def _trimmed(space: Space, secrets: Secrets, gone: dict[str, list[str]]) -> Iterator[TurnRecord]:
     """The turns that stay, changed. The ids of those that cannot are put in `gone`, by user."""
     exposed = set[tuple[str, str]]()
     for turn in all_turns(space):

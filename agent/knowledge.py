@@ -58,6 +58,8 @@ class View:
     """The space's trained model, if one is on."""
     notice: str | None = None
     """Why one that is on is not used."""
+    changes: int = 0
+    """For `Space.check_unchanged`."""
     _outcomes: dict[Plan, Outcome] = field(default_factory=dict)
     _questions: dict[str, Question] = field(default_factory=dict)
 
@@ -144,6 +146,7 @@ class Knowledge:
             self.embedder,
             self.chat,
             revisions.told,
+            changes=revisions.changes,
         )
         view.rescorer, view.notice = self._model.for_turn(view)
         return view

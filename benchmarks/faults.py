@@ -17,6 +17,7 @@ from threading import Barrier
 
 import psutil
 
+from benchmarks import replacements
 from benchmarks.bench import Bench, new_user
 from benchmarks.report import at_most, figure, log, paragraph, table, targets
 from benchmarks.victim import EXPLAINED, STEPS_PER_USER, user_of
@@ -75,7 +76,7 @@ def run(bench: Bench) -> None:
             at_most("lost after a kill", sum(each.lost for each in outcomes), 0),
             at_most("duplicated after a kill", sum(each.doubled for each in outcomes), 0),
             at_most(
-                "spaces that took no question before the second run, restores aside",
+                "spaces that took no question before the second run",
                 sum(each.unusable for each in outcomes),
                 0,
             ),
@@ -86,6 +87,8 @@ def run(bench: Bench) -> None:
             at_most("those counted twice", doubled, 0),
         ]
     )
+    with TemporaryDirectory() as folder:
+        replacements.run(bench, Path(folder))
 
 
 class _Trials:
@@ -127,7 +130,7 @@ class _Trials:
             agent.ask(_QUESTION, learn=False)
         except ClewError as error:
             log(str(error))
-            outcome.unusable += work != RESTORE
+            outcome.unusable += 1
         with self._start(work, agent, replies) as process:
             replies += [json.loads(line) for line in process.stdout][1:-1]
         outcome.crashed += process.returncode != 0

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib import import_module
 
 from clew.agent import Agent, ClewError
 
@@ -42,6 +43,8 @@ def main(job: dict) -> None:
         stages.add(stage)
 
     stages: set[str] = set()
+    if job.get("beside"):  # As a change that is too large for one transaction is.
+        import_module("clew.graph_store.loading.load").ONE_TRANSACTION = 0
     if "users" in job:
         with Agent(**job["settings"]) as agent:
             _converse(agent, job["users"], job["replies"])

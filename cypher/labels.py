@@ -10,6 +10,7 @@ SPACE_RECORDS = (
     "ClewAlias",
     "ClewCheckpoint",
     "ClewCommunity",
+    "ClewContent",
     "ClewCue",
     "ClewDocument",
     "ClewEntity",
@@ -20,6 +21,8 @@ SPACE_RECORDS = (
     "ClewModel",
     "ClewPassage",
     "ClewSaid",
+    "ClewSource",
+    "ClewStep",
     "ClewTerm",
     "ClewTheme",
     "ClewTold",
@@ -42,6 +45,16 @@ def marker(space: str) -> str:
         return f"Clew_{space}"
     readable = re.sub(r"[^a-z0-9]+", "_", space.lower())[:24]
     return f"Clew_{readable}_X{hashlib.sha256(space.encode()).hexdigest()[:10]}"
+
+
+def staged(marker: str) -> str:
+    """The label, in place of the marker, on a graph that is being built beside the space's."""
+    return f"{marker}_Next"
+
+
+def retired(marker: str) -> str:
+    """Likewise on the graph that it took the place of, until that is deleted."""
+    return f"{marker}_Last"
 
 
 def is_reserved(label: str) -> bool:

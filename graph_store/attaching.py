@@ -14,7 +14,6 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Edge, Graph, Vertex, label_set
 from clew.graph_store.profile import Options, Profile
 from clew.graph_store.progress import Progress, silent
-from clew.graph_store.removal import remove_space
 from clew.graph_store.space import Space
 from clew.graph_store.survey.edition import check_community_size, publish, survey, write_edition
 from clew.graph_store.survey.naming import by_label, is_key
@@ -53,9 +52,9 @@ def attach(
     """
     check_community_size(community_size)
     given = Options({x: tuple(each) for x, each in (names or {}).items()}, dict(keys or {}))
-    with space.locked(), collector_paused():
+    with space.changing() as journal, collector_paused():
         space.refresh()
-        if space.stored_source() == "loaded":
+        if space.source == "loaded":
             raise UserError(
                 f"The space {space.name!r} holds a loaded graph. Attach in another with --space."
             )
@@ -89,7 +88,7 @@ def attach(
         edition = survey(space, graph, profile, community_size, element_ids=element_ids)
         progress("survey", 1, 1)
         write_edition(space, edition, progress)
-        publish(space, edition, "attached", census)
+        publish(journal, edition, "attached", census)
     suggested = _missing_indexes(profile, indexes)
     warnings += edition.warnings
     return AttachReport(edition.catalog, len(edition.communities), options, suggested, (*warnings,))
@@ -97,13 +96,13 @@ def attach(
 
 def detach(space: Space) -> None:
     """Remove all that Clew keeps for an attached space. The graph itself is not touched."""
-    source = space.stored_source()
-    if source == "loaded":
+    space.refresh(even_half_restored=True)
+    if space.source == "loaded":
         raise UserError(
             f"The space {space.name!r} holds a loaded graph, not an attached one. "
             "To delete it, use `clew spaces --drop`."
         )
-    remove_space(space)
+    space.drop()
 
 
 def _read(domain: Connection, options: Options, progress: Progress) -> tuple[Graph, list[str]]:

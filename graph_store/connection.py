@@ -175,6 +175,14 @@ class Connection:
 
         return self._attempt(work, None)
 
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """One that stays open for as long as its work takes, and is never tried again."""
+        session, transaction = self._begin("RETURN 1")
+        with self._explaining(None), self._in_the_middle(), session, transaction:
+            yield Transaction(transaction)
+            _check_locks()
+
     def stream(
         self,
         query: str,
@@ -203,14 +211,7 @@ class Connection:
         Once they are lost, every write of this context, and of threads that copy it, is refused.
         """
 
-        def start(driver: neo4j.Driver) -> tuple[neo4j.Session, neo4j.Transaction]:
-            session = self._session(driver, neo4j.WRITE_ACCESS)
-            with _closed_on_error(session):
-                transaction = session.begin_transaction(timeout=0)
-                transaction.run(query, dict(params or {})).consume()
-            return session, transaction
-
-        session, transaction = self._attempt(start, None)
+        session, transaction = self._begin(query, params)
         token = _locks.set((*_locks.get(), _Lock(transaction, self.credentials.uri)))
         try:
             yield
@@ -264,6 +265,16 @@ class Connection:
     def close(self) -> None:
         if not self._is_lent:
             self._driver.close()
+
+    def _begin(self, query: str, params: Params = None) -> tuple[neo4j.Session, neo4j.Transaction]:
+        def start(driver: neo4j.Driver) -> tuple[neo4j.Session, neo4j.Transaction]:
+            session = self._session(driver, neo4j.WRITE_ACCESS)
+            with _closed_on_error(session):
+                transaction = session.begin_transaction(timeout=0)
+                transaction.run(query, dict(params or {})).consume()
+            return session, transaction
+
+        return self._attempt(start, None)
 
     def _session(self, driver: neo4j.Driver, mode: str, fetch_size: int = -1) -> neo4j.Session:
         return driver.session(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clew.graph_store.profile import relationship_key
+from clew.graph_store.sources import GraphFile
 from clew.graph_store.triples import Triple, Triples
 
 
@@ -72,6 +73,7 @@ class Export:
     """One file's nodes and relationships, under the ids that the file gave them."""
 
     path: str
+    """What messages call it."""
     nodes: dict[str, Vertex] = field(default_factory=dict)
     edges: list[ExportedEdge] = field(default_factory=list)
     global_ids: bool = False
@@ -80,6 +82,14 @@ class Export:
     """The nodes whose name only stands in for one, and gives way to a stored name."""
     unlabelled: set[str] = field(default_factory=set)
     """Likewise for labels."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Other spellings of its ids, by which a relationship may name them."""
+    file: str = ""
+    """The path of its file. Empty where it is all of a space's tables, or all of its RDF."""
+    tables: list[list[str]] = field(default_factory=list)
+    """The ids of each table's rows."""
+    columns: set[str] = field(default_factory=set)
+    """The tables' headings, whether or not they became properties."""
 
 
 @dataclass(frozen=True)
@@ -114,3 +124,10 @@ class GraphData:
     """The further columns of an edge list: an entry for each row that states the triple."""
     files: list[FileReading] = field(default_factory=list)
     foreign_keys: list[ForeignKey] = field(default_factory=list)
+    files_by_path: dict[str, GraphFile] = field(default_factory=dict)
+    given: Set[str] = frozenset()
+    """The paths of the files that are being loaded now."""
+    held: Set[str] = frozenset()
+    """The paths of those that the space already has, just as they are."""
+    notices: list[str] = field(default_factory=list)
+    """Warnings that are shown whichever files are being loaded."""

@@ -1,10 +1,12 @@
 """The version of the stored format, and the steps from each version to the next."""
 
+import re
+
 from clew.cypher.statements import statement, statements_in
 from clew.graph_store.connection import Connection
 from clew.graph_store.errors import UserError
 
-MIGRATIONS = ("format_1", "format_2", "format_3", "format_4", "format_5")
+MIGRATIONS = ("format_1", "format_2", "format_3", "format_4", "format_5", "format_6")
 """Statement files in order; the nth leads to format n.
 
 Each statement can be run twice, so two processes may migrate at once, and a migration that was
@@ -33,8 +35,10 @@ def migrate(records: Connection) -> None:
     if is_current(found):
         return
     for number, file in enumerate(MIGRATIONS[found:], found + 1):
-        for query in statements_in(file).values():
+        queries = statements_in(file).values()
+        for query in queries:
             records.change_schema(query)
-        for index in records.read(statement("store.indexes")):
-            records.read(statement("store.await_index"), {"index": index["name"]})
+        # Only these: to wait for the index of another process's unfinished constraint blocks both.
+        for index in re.findall(r"INDEX (\w+)", "\n".join(queries)):
+            records.read(statement("store.await_index"), {"index": index})
         records.write(statement("store.set_format"), {"format": number})

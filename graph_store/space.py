@@ -4,25 +4,36 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Literal
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.statements import statement
 from clew.graph_store.census import take_census
 from clew.graph_store.communities import Communities
-from clew.graph_store.connection import Connection
+from clew.graph_store.connection import Connection, Row
 from clew.graph_store.errors import ClewError, UserError
+from clew.graph_store.journal import Journal, take_steps
 from clew.graph_store.migrations import is_current, migrate
 from clew.graph_store.names import Names
 from clew.graph_store.nodes import Nodes
 from clew.graph_store.profile import Profile, digest
 from clew.graph_store.progress import Progress, notify, silent
+from clew.graph_store.removal import remove, remove_store, sweep
 from clew.graph_store.serialising import catalog_from_json, profile_from_json
 
 Source = Literal["empty", "loaded", "attached"]
+
+_held: ContextVar[Mapping[str, Journal | None]] = ContextVar("held", default=MappingProxyType({}))
+"""The spaces whose locks this context holds, each with the change that it is making."""
+
+
+class Outdated(ClewError):
+    """The space changed while it was being read, so what was read may be of neither state."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,8 @@ class Revisions:
     learning: int
     told: bool
     """Whether the owner that was asked about has told any fact."""
+    changes: int = 0
+    """Grows before anything of a change can be seen."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +84,20 @@ class _State:
 
 
 class Space:
-    """Thread-safe. What it caches is as of the last `refresh`."""
+    """Thread-safe. What it caches is as of the last `refresh`.
+
+    `finish` ends each change of a space with documents: it remakes what is derived from them.
+    """
 
     def __init__(
-        self, name: str, domain: Connection, records: Connection, progress: Progress = silent
+        self,
+        name: str,
+        domain: Connection,
+        records: Connection,
+        progress: Progress = silent,
+        finish: Callable[[Space], None] | None = None,
     ) -> None:
+        self._finish = finish
         self.name = name
         self.domain = domain
         self.records = records
@@ -87,7 +109,26 @@ class Space:
         """The id of the trained model that is switched on."""
 
     def refresh(self, *, owner: str = "", even_half_restored: bool = False) -> Revisions:
-        """Catch up with the store, in one query where the space exists."""
+        """Catch up with the store, in one query where the space exists. A change that is being
+        committed is waited for, and finished here if its process has died."""
+        waited = None
+        while (row := self._read(owner))["pending"] is not None and self.name not in _held.get():
+            with self.locked() if row["changes"] == waited else self._committing():
+                waited = row["changes"]
+        if row["restoring"] and not even_half_restored:
+            raise UserError(
+                f"The restore of the space {self.name!r} was cut short. Load the export again, or "
+                "drop the space."
+            )
+        return Revisions(row["graph"], row["learning"], row["told"], row["changes"])
+
+    def check_unchanged(self, changes: int) -> None:
+        """Raise unless all that was read since the `refresh` that gave this is of one state."""
+        rows = self.records.read(statement("journal.changes"), {"space": self.name})
+        if rows and rows[0]["changes"] != changes:
+            raise Outdated(f"The space {self.name!r} keeps changing. Ask again.")
+
+    def _read(self, owner: str = "") -> Row:
         while True:
             known = self._state
             params = {"space": self.name, "known": known.graph, "owner": owner}
@@ -97,11 +138,6 @@ class Space:
             migrate(self.records)
             self.records.write(statement("store.create_space"), {"space": self.name})
         row = rows[0]
-        if row["restoring"] and not even_half_restored:
-            raise UserError(
-                f"The space {self.name!r} is being restored from an export. If that was cut "
-                "short, load the export again, or drop the space."
-            )
         self.shelved = Shelved(*row["shelved"] or ())
         self.model = row["model"]
         if row["stored"] is not None:
@@ -109,7 +145,7 @@ class Space:
             with self._lock:
                 if self._state is known or self._state.graph < state.graph:
                     self._state = state
-        return Revisions(row["graph"], row["learning"], row["told"])
+        return row
 
     @property
     def catalog(self) -> Catalog:
@@ -183,48 +219,107 @@ class Space:
         )
 
     @contextmanager
-    def locked(self) -> Iterator[bool]:
-        """Wait for, then keep out, any other load, attach, export or drop of this space.
-
-        Yields whether the last holder of the lock died with it.
-        """
-        self.refresh(even_half_restored=True)
-        with self.records.locking(statement("store.lock"), {"space": self.name}):
-            if was_cut_short := self._mark_busy(True):
+    def locked(self) -> Iterator[None]:
+        """Wait for, then keep out, any other load, attach, export or drop of this space."""
+        if self.name in _held.get():
+            yield
+            return
+        with self._holding():
+            if self._read()["busy"]:
                 text = f"Earlier work on the space {self.name!r} was cut short"
                 notify(self._progress, f"{text}. Its lock was taken over.")
+                self._recover()
+            yield
+
+    @contextmanager
+    def changing(self) -> Iterator[Journal]:
+        """The lock, and a change that commits when the block ends. One inside it is part of it."""
+        if outer := _held.get().get(self.name):
+            yield outer
+            return
+        with self.locked():
+            had_a_graph = bool(self.edition)
+            self._write("store.mark_busy", busy=True)
             try:
-                yield was_cut_short
+                with ExitStack() as opened:
+                    journal = Journal(self.name, self.records, opened)
+                    _held.set({**_held.get(), self.name: journal})
+                    yield journal
+                    if not journal.is_empty:
+                        with self._committing():
+                            self._settle(has_steps=journal.commit())
             except BaseException:
                 with suppress(ClewError):
-                    self._mark_busy(None)
+                    self._recover()
                 raise
-            self._mark_busy(None)
+            finally:
+                _held.set({**_held.get(), self.name: None})
+            if had_a_graph and not journal.is_empty:
+                sweep(self.name, self.domain, self.records)
+            self._write("store.mark_busy", busy=None)
 
-    def _mark_busy(self, busy: bool | None) -> bool:
-        rows = self.records.write(statement("store.mark_busy"), {"space": self.name, "busy": busy})
-        return bool(rows and rows[0]["was_busy"])
+    def drop(self) -> None:
+        """Remove the space with all that was loaded into it and learned on it."""
+        with self._holding():
+            remove(self.name, self.domain, self.records)
+        remove_store(self.records)
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        self._read()
+        with self.records.locking(statement("store.lock"), {"space": self.name}):
+            token = _held.set({**_held.get(), self.name: None})
+            try:
+                yield
+            finally:
+                _held.reset(token)
+
+    def _committing(self) -> AbstractContextManager[None]:
+        """Held while questions have to wait, which is far less long than a change takes."""
+        return self.records.locking(statement("store.lock"), {"space": f"{self.name}\n\n"})
+
+    def _settle(self, has_steps: bool) -> None:
+        if has_steps:
+            take_steps(self.name, self.domain, self.records)
+        self._read()
+        try:
+            if self._finish and self.shelved.embedder:
+                self._finish(self)
+        except ClewError:
+            raise
+        except Exception:  # It would fail again for each question. The next change makes it good.
+            self._write("journal.release")
+            raise
+        self._write("journal.release")
+
+    def _recover(self) -> None:
+        """Finish a change that had committed, and leave nothing of one that had not."""
+        with self._committing():
+            if self._write("journal.outcome")[0]["decided"]:
+                self._settle(has_steps=True)
+            self._write("journal.release")
+        sweep(self.name, self.domain, self.records)
+        self._write("store.mark_busy", busy=None)
+
+    def _write(self, name: str, **params: object) -> list[Row]:
+        return self.records.write(statement(name), {"space": self.name, **params})
 
     def locked_for(self, user: str) -> AbstractContextManager[None]:
         """Wait for, then keep out, any other verdict of this user's, in any process."""
         return self.records.locking(statement("store.lock"), {"space": f"{self.name}\n{user}"})
 
-    def stored_source(self) -> Source:
-        """Unlike `source`, this knows of a first load that was cut short."""
-        rows = self.records.read(statement("store.source"), {"space": self.name})
-        source: Source = rows[0]["source"] if rows else "empty"
-        return source
-
 
 def _read_state(graph: int, stored: dict[str, Any]) -> _State:
     if not stored.get("edition"):
         return _State(graph, "empty", "", Catalog(), Profile(), (), 0)
+    catalog = catalog_from_json(json.loads(stored["catalog"]))
+    profile = profile_from_json(json.loads(stored["profile"]))
     return _State(
         graph,
         stored["source"],
         stored["edition"],
-        catalog_from_json(json.loads(stored["catalog"])),
-        profile_from_json(json.loads(stored["profile"])),
+        replace(catalog, hidden_labels=profile.hidden_labels),  # Clew's own may have grown.
+        profile,
         tuple(stored["census"]),
         stored["communities"],
     )

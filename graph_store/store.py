@@ -1,5 +1,6 @@
 """The spaces of a database."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from clew.cypher.statements import statement
@@ -7,7 +8,6 @@ from clew.graph_store.connection import Connection
 from clew.graph_store.errors import UserError
 from clew.graph_store.migrations import is_current, migrate, stored_format
 from clew.graph_store.progress import Progress, silent
-from clew.graph_store.removal import remove_space
 from clew.graph_store.space import Source, Space
 
 MAX_SPACE_NAME = 200
@@ -26,7 +26,10 @@ class SpaceInfo:
 class Store:
     """The domain graphs on one connection and Clew's records on another, or both on the same."""
 
-    def __init__(self, domain: Connection, records: Connection) -> None:
+    def __init__(
+        self, domain: Connection, records: Connection, finish: Callable[[Space], None] | None = None
+    ) -> None:
+        self._finish = finish
         self.domain = domain
         self.records = records
 
@@ -41,7 +44,7 @@ class Store:
         """The space of this name, made if it is new."""
         if not name.strip() or len(name) > MAX_SPACE_NAME or not name.isprintable():
             raise UserError(f"A space's name is 1 to {MAX_SPACE_NAME} printable characters.")
-        space = Space(name, self.domain, self.records, progress)
+        space = Space(name, self.domain, self.records, progress, self._finish)
         space.refresh(even_half_restored=True)
         return space
 
@@ -50,4 +53,15 @@ class Store:
         names = [space.name for space in self.spaces()]
         if name not in names:
             raise UserError(f"There is no space {name!r}. Spaces: {', '.join(names) or 'none'}.")
-        remove_space(self.space(name))
+        Space(name, self.domain, self.records).drop()
+
+
+def attached_spaces(records: Connection) -> list[str]:
+    """It only reads, in a store of any format."""
+    rows = records.read(statement("store.spaces"))
+    return [row["name"] for row in rows if row["source"] == "attached"]
+
+
+def database_id(connection: Connection) -> str:
+    """The same whichever address leads to the database."""
+    return str(connection.read(statement("store.database_id"))[0]["id"])

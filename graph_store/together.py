@@ -13,13 +13,14 @@ T = TypeVar("T")
 def together(space: Space, work: Callable[[Space], T]) -> T:
     """All that `work` writes through the space that it is given takes effect, or none of it.
     After a deadlock it runs again."""
+    return space.records.transact(lambda transaction: work(within(space, transaction)))
 
-    def run(transaction: Transaction) -> T:
-        joined = copy(space)
-        joined.records = _Joined(space.records, transaction)
-        return work(joined)
 
-    return space.records.transact(run)
+def within(space: Space, transaction: Transaction) -> Space:
+    """The space, with its records read and written in this transaction."""
+    joined = copy(space)
+    joined.records = _Joined(space.records, transaction)
+    return joined
 
 
 class _Joined(Connection):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 
 import numpy as np
@@ -76,9 +76,12 @@ class Triples:
         for at in range(0, len(rows), _CHUNK):
             yield from zip(*texts[rows[at : at + _CHUNK].T], strict=True)
 
-    def renamed(self, names: dict[str, str]) -> Triples:
+    def renamed(self, names: Mapping[str, str], *, ends_only: bool = False) -> Triples:
         result = Triples()
-        result.add_rows(result.numbered(names.get(x, x) for x in self._numbers)[self.table])
+        rows = result.numbered(names.get(x, x) for x in self._numbers)[self.table]
+        if ends_only:
+            rows[:, 1] = result.numbered(self._numbers)[self.table[:, 1]]
+        result.add_rows(rows)
         return result
 
     def among(self, other: Triples) -> Mask:

@@ -36,16 +36,6 @@ class Library:
 
         return load(self.space, self.embedder, documents, roots, replace, keep, progress)
 
-    def relink(self) -> int:
-        """Match the entities with the domain graph's nodes again; how many have one."""
-        from clew.graph_store.documents.linking import relink
-
-        if not self.space.passages:
-            return 0
-        with self.space.locked():
-            self.space.refresh()
-            return relink(self.space)
-
     def embed_again(self, progress: Progress = silent) -> int:
         """Give every passage and remembered statement this embedder's vector; how many."""
         from clew.agent.documents.vectors import embed_again

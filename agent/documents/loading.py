@@ -1,9 +1,12 @@
 """Loading documents: only what changed is analysed, embedded and written, all three at once."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sized
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePath
 
 from clew.agent.documents.findings import Counts, DocumentReport
 from clew.agent.documents.names import Usage, entity_key
@@ -12,15 +15,18 @@ from clew.agent.documents.theming import follow
 from clew.agent.documents.vectors import check_embedder, dimensions_of
 from clew.agent.models.embedding import Embedder
 from clew.graph_store.documents.linking import relink
-from clew.graph_store.documents.shelf import Batch, Shelf, Vector
+from clew.graph_store.documents.shelf import Batch, Shelf, Stored, Vector
+from clew.graph_store.journal import Journal
 from clew.graph_store.profile import digest
 from clew.graph_store.progress import Progress
-from clew.graph_store.sources import Document
+from clew.graph_store.sources import Document, has_left
 from clew.graph_store.space import Space
 
 _BATCH = 128
 _EMBEDDERS = 2
 _IN_FLIGHT = 4
+_OWNERLESS_UPLOAD = re.compile(r".+[/\\]uploads[/\\][0-9a-f]{16}[/\\][^/\\]+")
+"""The path that an upload had in stores of format 5 and before."""
 
 Paths = Iterable[str | Path]
 
@@ -35,37 +41,24 @@ def load(
     progress: Progress,
 ) -> DocumentReport:
     with space.locked():
-        space.refresh()
-        shelf = Shelf(space)
-        dimensions = dimensions_of(embedder)
-        if shelf.count_passages():
-            check_embedder(space, embedder, dimensions)
-        else:
-            shelf.drop_vector_index()
-            shelf.set_embedder(embedder.name, dimensions)
-            shelf.publish(indexed=False)
-        entities = shelf.count_entities()
-        changes = _Changes(shelf)
-        total = sum(len(each.parts) for each in documents) if isinstance(documents, Sized) else None
-        gone = _write(shelf, embedder, changes.batches(documents), progress, total)
-        gone += changes.remove_missing(None if replace else _absolute(roots), _absolute(keep))
-        shelf.create_indexes(dimensions)
-        shelf.publish(indexed=True)
-        space.refresh()
-        progress("communities", 0, 1)
-        communities = follow(space)
-        progress("communities", 1, 1)
-        relink(space)
-        shelf.publish(indexed=False)
-        space.refresh()
-        kept = entities - gone
-        return DocumentReport(
-            Counts(**changes.documents),
-            Counts(**changes.passages),
-            Counts(added=shelf.count_entities() - kept, removed=gone, unchanged=kept),
-            communities,
-            tuple(changes.fresh),
-        )
+        with space.changing() as journal:
+            changes = Shelving(space, journal)
+            changes.add(embedder, documents, progress)
+            changes.remove_missing(None if replace else roots, keep)
+        return changes.report()
+
+
+def finish(space: Space) -> None:
+    """Bring the passages' indexes, themes and links up to date with a change of the space."""
+    shelf = Shelf(space)
+    if has_passages := bool(shelf.count_passages()):
+        shelf.create_indexes(space.shelved.dimensions)
+    shelf.publish(indexed=has_passages)
+    space.refresh()
+    follow(space)
+    relink(space)
+    shelf.publish(indexed=False)
+    space.refresh()
 
 
 def add_facts(space: Space, passage: str, facts: Iterable[tuple[str, str, str, str]]) -> None:
@@ -75,35 +68,79 @@ def add_facts(space: Space, passage: str, facts: Iterable[tuple[str, str, str, s
     Shelf(space).set_facts(passage, named, folded)
 
 
-class _Changes:
-    """The difference between the documents given and those stored."""
+class Shelving:
+    """The difference between the documents given and those stored, as part of a change."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._unseen = shelf.documents()
-        self._batch = Batch()
+    def __init__(self, space: Space, journal: Journal) -> None:
+        space.refresh()
+        self._space, self._journal, self._shelf = space, journal, Shelf(space)
+        self._unseen, self._entities = self._shelf.documents(), self._shelf.entities()
+        self._batch, self._seen = Batch(), set[str]()
         self.documents: Counter[str] = Counter()
         self.passages: Counter[str] = Counter()
         self.fresh: list[str] = []
+        self.gone: list[Stored] = []
+        """The documents that go, and are not just somewhere else."""
 
-    def batches(self, documents: Iterable[Document]) -> Iterator[tuple[Batch, int]]:
+    def add(self, embedder: Embedder, documents: Iterable[Document], progress: Progress) -> None:
+        space, shelf, dimensions = self._space, self._shelf, dimensions_of(embedder)
+        if is_in_use := bool(shelf.count_passages()):
+            check_embedder(space, embedder, dimensions)
+        total = sum(len(each.parts) for each in documents) if isinstance(documents, Sized) else None
+        write = partial(shelf.write, self._journal)
+        _write(write, embedder, self._batches(documents), progress, total)
+        if self.fresh and not is_in_use:
+            shelf.start_anew(self._journal, embedder.name, dimensions)
+
+    def remove_missing(self, roots: Paths | None, keep: Paths) -> None:
+        """Those that were not given and lie under `roots`, or anywhere, but not under `keep`."""
+        within, kept = None if roots is None else _absolute(roots), _absolute(keep)
+        self.remove(
+            path
+            for path in list(self._unseen)
+            if (within is None or _under(path, within)) and not _under(path, kept)
+        )
+
+    def remove(self, paths: Iterable[str], *, has_moved: bool = False) -> None:
+        for path in paths:
+            if stored := self._unseen.pop(path, None):
+                self._shelf.remove(self._journal, stored.key)
+                self.documents["removed"] += 1
+                self.passages["removed"] += stored.passages
+                self.gone += [] if has_moved else [stored]
+
+    def report(self) -> DocumentReport:
+        """Once the change has been made."""
+        before, now = self._entities, self._shelf.entities()
+        return DocumentReport(
+            Counts(**self.documents),
+            Counts(**self.passages),
+            Counts(added=len(now - before), removed=len(before - now), unchanged=len(now & before)),
+            self._space.shelved.communities,
+            tuple(self.fresh),
+        )
+
+    def _batches(self, documents: Iterable[Document]) -> Iterator[tuple[Batch, int]]:
         """Each with how many passages have been dealt with once it is written."""
-        seen: set[str] = set()
+        namesakes = defaultdict(list)
+        for path in self._unseen:
+            namesakes[PurePath(path).name].append(path)
         for document in documents:
-            if document.path not in seen:
-                seen.add(document.path)
+            if document.path not in self._seen:
+                self._seen.add(document.path)
+                if document.path not in self._unseen:
+                    others = namesakes[PurePath(document.path).name]
+                    self.remove((x for x in others if self._was(document, x)), has_moved=True)
                 yield from self._compare(document)
         yield self._taken()
 
-    def remove_missing(self, roots: list[Path] | None, keep: list[Path]) -> int:
-        """Returns how many entities went too."""
-        entities = 0
-        for path, stored in self._unseen.items():
-            if (roots is None or _under(path, roots)) and not _under(path, keep):
-                entities += self._shelf.remove(stored.key, path)
-                self.documents["removed"] += 1
-                self.passages["removed"] += stored.passages
-        return entities
+    def _was(self, document: Document, path: str) -> bool:
+        """Whether the document is the stored one of this path, which has the same file name."""
+        if _OWNERLESS_UPLOAD.fullmatch(path):
+            return not PurePath(document.path).is_absolute()
+        stored = self._unseen.get(path)
+        moved = stored and has_left(path) and replace(document, path=path, name=stored.name)
+        return bool(stored and moved and stored.digest == digest(repr(moved)))
 
     def _compare(self, document: Document) -> Iterator[tuple[Batch, int]]:
         key, content = self._shelf.prefix + digest(document.path), digest(repr(document))
@@ -115,7 +152,9 @@ class _Changes:
         self.documents["changed" if stored else "added"] += 1
         old = set(self._shelf.passage_keys(key)) if stored else set()
         described = {"name": document.name, "kind": document.kind, "title": document.title}
-        self._batch.begun.append({"key": key, "path": document.path, **described})
+        self._batch.begun.append(
+            {"key": key, "path": document.path, "digest": content, **described}
+        )
         usage, added = Usage(part.text for part in document.parts), 0
         for each in placed(document, key):
             if each.place["key"] in old:
@@ -131,7 +170,6 @@ class _Changes:
         changed = min(added, len(old))
         self.passages.update(added=added - changed, changed=changed, removed=len(old) - changed)
         self._batch.removed += old
-        self._batch.finished.append((key, content))
 
     def _taken(self) -> tuple[Batch, int]:
         batch, self._batch = self._batch, Batch()
@@ -139,26 +177,24 @@ class _Changes:
 
 
 def _write(
-    shelf: Shelf,
+    write: Callable[[Batch, list[Vector]], None],
     embedder: Embedder,
     batches: Iterable[tuple[Batch, int]],
     progress: Progress,
     total: int | None,
-) -> int:
-    """Batches are written in order, and none after one that failed. Returns the entities gone."""
+) -> None:
+    """Batches are written in order, and none after one that failed."""
 
     def embed(batch: Batch) -> list[Vector]:
         texts = [readable(p.properties["context"], p.properties["text"]) for p in batch.added]
         return list(embedder.embed(texts).tolist()) if texts else []
 
     waiting: deque[tuple[Batch, Future[list[Vector]], int]] = deque()
-    gone = 0
 
     def write_down_to(left: int) -> None:
-        nonlocal gone
         while len(waiting) > left:
             batch, vectors, done = waiting.popleft()
-            gone += shelf.write(batch, vectors.result())
+            write(batch, vectors.result())
             progress("passages", done, total)
 
     pool = ThreadPoolExecutor(_EMBEDDERS)
@@ -170,13 +206,12 @@ def _write(
         write_down_to(0)
     finally:
         pool.shutdown(cancel_futures=True)
-    return gone
 
 
 def _absolute(paths: Paths) -> list[Path]:
     """With and without their links followed, since a stored path may be either."""
     given = [Path(path).expanduser() for path in paths]
-    return [*{form for path in given for form in (path.absolute(), path.resolve())}]
+    return [*{form for path in given for form in (path, path.absolute(), path.resolve())}]
 
 
 def _under(path: str, folders: list[Path]) -> bool:

@@ -106,10 +106,12 @@ def _value(value: Any) -> Any:
     if type(value) in (str, bool, date):
         return value
     if isinstance(value, list):
-        items = [None if isinstance(item, list) else _value(item) for item in value]
+        items: list[Any] = [None if isinstance(item, list) else _value(item) for item in value]
         kinds = {float if type(item) is int else type(item) for item in items}
         systems = {item["srid"] for item in items if isinstance(item, dict)}
-        return items if len(kinds) <= 1 and len(systems) <= 1 and None not in items else None
+        if len(kinds) > 1 or len(systems) > 1 or None in items:
+            return None
+        return list(map(float, items)) if float in map(type, items) else items
     if isinstance(value, dict):
         return _point(value)
     if isinstance(value, float):

@@ -1,12 +1,13 @@
 """A text file's lines, whatever encoding and line ends it was saved with."""
 
-import codecs
 import gzip
 import re
 import zlib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
+
+import chardet
 
 from clew.agent.readers.limits import (
     MAX_FILE_BYTES,
@@ -16,13 +17,7 @@ from clew.agent.readers.limits import (
 )
 from clew.graph_store.errors import UserError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 LINE_END = re.compile(r"\r\n|\r|\n")
 _GZIP = b"\x1f\x8b"
 _START = 2**18
@@ -49,18 +44,22 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return _unpacked(raw, path) if raw.startswith(_GZIP) else raw
 
 
-def read_start(path: Path) -> str | None:
-    """Enough of a file to tell its format by, or None if it is not text."""
+def read_head(path: Path) -> bytes:
+    """Enough of a file to tell its format by."""
     try:
         with path.open("rb") as file:
             packed = file.peek(2).startswith(_GZIP)
-            raw = (gzip.GzipFile(fileobj=file) if packed else file).read(_START)
+            return (gzip.GzipFile(fileobj=file) if packed else file).read(_START)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise _damaged(path) from None
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    text = raw.decode(encoding_of(raw), "replace")
-    return None if len(_BINARY.findall(text)) > len(text) / 200 else text
+
+
+def text_of(head: bytes) -> str | None:
+    """None if it is not text."""
+    text = head.decode(_encoding(head), "replace").lstrip("\ufeff")
+    return None if len(_BINARY.findall(text)) + text.count("\ufffd") > len(text) / 200 else text
 
 
 def suffix_of(path: Path) -> str:
@@ -78,7 +77,7 @@ def decode_lines(raw: bytes, path: Path, warnings: list[str]) -> list[str]:
 
 
 def decode(raw: bytes, path: Path, warnings: list[str]) -> str:
-    encoding = encoding_of(raw)
+    encoding = _encoding(raw)
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError as error:
@@ -86,7 +85,7 @@ def decode(raw: bytes, path: Path, warnings: list[str]) -> str:
         raise malformed(
             path, line, "this is not text in any one encoding. Save it as UTF-8"
         ) from None
-    if encoding == "cp1252":
+    if encoding == "cp1252" and not text.isascii():
         warnings.append(f"{path} is not UTF-8 and was read as Windows-1252.")
     return text.lstrip("\ufeff").removesuffix("\x1a")
 
@@ -131,23 +130,17 @@ def malformed(path: Path, line: int, problem: str) -> UserError:
     return UserError(f"{path}, line {line}: {problem}.")
 
 
-def encoding_of(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    start = raw[:4096]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 20 + 4 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError:
-        # Well-formed accents beside the bad bytes mean damaged UTF-8, not another encoding.
-        text = raw.decode("utf-8", "replace")
-        bad = text.count("\ufffd")
-        good = len(text) - len(text.encode("ascii", "ignore")) - bad
-        return "utf-8" if good >= bad else "cp1252"
-    return "utf-8"
+def _encoding(raw: bytes) -> str:
+    """Markup may be in any encoding that it declares."""
+    declares = re.search(rb"<\?xml[^>]*encoding=|<meta[^>]*charset=", raw[:4096], re.IGNORECASE)
+    found = chardet.detect(
+        raw + b"\n" * 4,  # Or a last accent passes for the first byte of a longer character.
+        max_bytes=len(raw) + 4,
+        include_encodings=None if declares else _ENCODINGS,
+        prefer_superset=bool(declares),
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
 
 
 def _unpacked(raw: bytes, path: Path) -> bytes:

@@ -3,17 +3,15 @@
 import json
 import math
 import re
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from clew.agent.readers.attributed import Attributed, Attributes, Link
 from clew.agent.readers.building import blamed
-from clew.agent.readers.decoding import decode, encoding_of, malformed
+from clew.agent.readers.decoding import malformed
 
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w-]+)")
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -25,10 +23,10 @@ class _Key(NamedTuple):
     default: str | None = None
 
 
-def read_graphml(raw: bytes, path: Path, warnings: list[str]) -> Attributed:
+def read_graphml(text: str, path: Path) -> Attributed:
     from lxml import etree
 
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), _decode(raw, path, warnings))
+    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
     if "<!DOCTYPE" in text and (at := text.find("<!ENTITY")) >= 0:
         problem = "it defines an XML entity, and Clew expands none. Save it without them"
         raise malformed(path, text.count("\n", 0, at) + 1, problem)
@@ -50,13 +48,6 @@ def read_graphml(raw: bytes, path: Path, warnings: list[str]) -> Attributed:
         problem = f"this is not well-formed XML ({error.msg.partition(', line')[0]})"
         raise malformed(path, error.lineno or 1, problem) from None
     return graph
-
-
-def _decode(raw: bytes, path: Path, warnings: list[str]) -> str:
-    if (declared := _DECLARED.match(raw)) and encoding_of(raw) == "cp1252":
-        with suppress(LookupError, UnicodeError):
-            return raw.decode(declared[1].decode())
-    return decode(raw, path, warnings)
 
 
 def _add(element: Any, graph: Attributed, keys: dict[str, _Key]) -> None:

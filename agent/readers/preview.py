@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clew.agent.readers.documents import read_document
+from clew.agent.readers.assembly import assemble
 from clew.agent.readers.nodelink import NetworkGraph
 from clew.agent.readers.sorting import lone_export, sort_paths
 from clew.cypher.catalog import Catalog
 from clew.graph_store.backup.file import Backup
 from clew.graph_store.backup.restoring import examine
-from clew.graph_store.errors import UserError
-from clew.graph_store.graph import FileReading, ForeignKey, Graph, GraphData
-from clew.graph_store.loading.exports import add_exports
-from clew.graph_store.loading.triples import add_triples, inferred_labels
+from clew.graph_store.graph import FileReading, ForeignKey, Graph
 from clew.graph_store.sources import Skipped
 from clew.graph_store.survey.cataloguing import describe
 from clew.graph_store.survey.profiling import choose_rules
@@ -40,35 +37,25 @@ def preview(sources: Sequence[str | Path | NetworkGraph]) -> Preview:
         passages = backup.counts.get("ClewPassage", 0)
         return Preview((file,), Catalog(), (), passages, (), backup.warnings, backup)
     found = sort_paths(sources)
-    data = found.read_graphs() or GraphData()
-    passages = 0
-    for path, name in found.documents:
-        try:
-            document = read_document(path, name, data.warnings)
-        except UserError as error:
-            found.skipped.append(Skipped(str(path), str(error)))
-        else:
-            passages += len(document.parts)
-            data.files.append(
-                FileReading(name, f"passages of {document.kind}", len(document.parts))
-            )
-    if not data.files:
+    warnings = found.warnings
+    assembly = assemble(found.take_graphs(warnings), [], Graph(), None)
+    found.skipped.extend(assembly.skipped)
+    files, passages = assembly.readings, 0
+    for document in found.read_documents(warnings):
+        passages += len(document.parts)
+        files.append(
+            FileReading(document.name, f"passages of {document.kind}", len(document.parts))
+        )
+    if not files:
         raise found.nothing_to_load()
-    catalog = _catalog(data)
-    return Preview(
-        tuple(data.files),
-        catalog,
-        tuple(data.foreign_keys),
-        passages,
-        tuple(found.skipped),
-        tuple(data.warnings),
-    )
-
-
-def _catalog(data: GraphData) -> Catalog:
-    graph = Graph()
-    add_exports(graph, data.exports, data.warnings)
-    add_triples(graph, data.triples, data.warnings, data.triple_properties)
+    graph = assembly.target.graph
     rules = choose_rules(graph.nodes.values())
     names = {key: rules.name(*node) for key, node in graph.nodes.items()}
-    return describe(graph, Wiring.of(graph), rules, names, inferred_labels(graph))
+    return Preview(
+        tuple(files),
+        describe(graph, Wiring.of(graph), rules, names, assembly.target.inferred),
+        tuple(assembly.foreign_keys),
+        passages,
+        tuple(found.skipped),
+        (*warnings, *assembly.warnings),
+    )

@@ -17,7 +17,7 @@ from rdflib import RDF, RDFS, BNode, Literal, URIRef
 from rdflib.plugins.parsers.notation3 import RDFSink, SinkParser
 
 from clew.agent.readers.building import Builder, blamed
-from clew.agent.readers.decoding import malformed, stem_of, suffix_of
+from clew.agent.readers.decoding import malformed, suffix_of
 from clew.graph_store.graph import Export
 from clew.graph_store.loading.triples import label_the_unlabelled
 from clew.graph_store.profile import digest
@@ -70,32 +70,31 @@ class _Turtle(SinkParser):
 
 
 class RdfReader:
-    """The files of one load are one graph: labels often come apart from the facts."""
+    """The files of a space are one graph: labels often come apart from the facts."""
 
     def __init__(self) -> None:
-        self._statements: dict[_Statement, None] = {}
-        self._paths: list[str] = []
+        self._files: dict[str, list[_Statement]] = {}
 
-    def add(self, path: Path, text: str) -> int:
+    def add(self, path: Path, text: str, name: str) -> int:
         """Returns how many triples the file holds. Nothing that it names is fetched."""
         # rdflib logs a traceback for each literal that is not of its stated type.
         if not (log := logging.getLogger("rdflib")).handlers:
             log.addHandler(logging.NullHandler())
         text = re.sub(r"\r(?!\n)", "\n", text) if "\n" not in text else text
-        sink = _parse(path, text)
+        sink = _parse(path, text, name)
         if _SURROGATE_ESCAPE.search(text):
             with blamed(path):
                 "".join(part for statement in sink.statements for part in statement).encode()
-        self._statements |= dict.fromkeys(sink.statements)
-        self._paths.append(str(path))
+        self._files[str(path)] = sink.statements
         return len(sink.statements)
 
     def finish(self, warnings: list[str]) -> Export:
-        builder = Builder(", ".join(self._paths))
+        builder = Builder(", ".join(paths := sorted(self._files)))
+        statements = dict.fromkeys(each for path in paths for each in self._files[path])
         literals: dict[str, dict[str, list[Literal]]] = defaultdict(lambda: defaultdict(list))
         types: dict[str, list[str]] = defaultdict(list)
         links = []
-        for subject, predicate, object in self._statements:
+        for subject, predicate, object in statements:
             if isinstance(object, Literal):
                 literals[subject][predicate].append(object)
             elif predicate == _TYPE and not object.startswith("_:"):
@@ -109,7 +108,7 @@ class RdfReader:
             coded = re.search(r"^.?\d+$|\d{3}", _local(iri))
             return str(_preferred(labels)).strip() or iri if labels and coded else _local(iri)
 
-        vocabulary = {p for _, p, _ in self._statements}.union(*types.values())
+        vocabulary = {p for _, p, _ in statements}.union(*types.values())
         terms = {iri: term(iri) for iri in vocabulary}
         linked = dict.fromkeys(end for link in links for end in link[::2])
         with blamed(Path(builder.export.path)):
@@ -133,9 +132,9 @@ class RdfReader:
         return builder.finish(warnings)
 
 
-def _parse(path: Path, text: str) -> _Sink:
+def _parse(path: Path, text: str, name: str) -> _Sink:
     """N-Triples are Turtle too. Their own parser is faster, and Turtle's names the bad line."""
-    base, failure = f"file:///{quote(stem_of(path))}", Exception()
+    base, failure = f"file:///{quote(name)}", Exception()
     for format in ("nt", "turtle") if suffix_of(path) == ".nt" else ("turtle",):
         sink = _Sink(digest(text))
         try:

@@ -39,6 +39,12 @@ def is_node_link(start: str) -> bool:
     return start.lstrip().startswith("{") and bool(_NODE_LINK.search(start))
 
 
+def is_graph_json(start: str) -> bool:
+    """And not a table's records."""
+    is_related = bool(_EXPORTED.search(start)) and '"start"' in start and '"end"' in start
+    return is_export(start) or holds_exported(start) or is_related or is_node_link(start)
+
+
 def is_questions(start: str) -> bool:
     first = _first_line(start)
     return is_json(first) and bool(_QUESTION.search(first)) and '"text"' not in first

@@ -7,17 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from clew.agent.readers import read_graph, sniffing
-from clew.agent.readers.decoding import LINE_END, read_start, suffix_of
-from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records, unsupported
+from clew.agent.readers import sniffing
+from clew.agent.readers.decoding import LINE_END, read_head, suffix_of, text_of
+from clew.agent.readers.documents import read_document
+from clew.agent.readers.documents.formats import FORMATS, RECORD_FIELD, holds_records
 from clew.agent.readers.documents.transcripts import is_transcript
+from clew.agent.readers.graphs import reading, take
 from clew.agent.readers.nodelink import NetworkGraph
+from clew.agent.readers.other_files import holds_secrets, what_it_is
+from clew.agent.readers.tables.databases import PARQUET, SQLITE
 from clew.graph_store.backup.file import is_export
 from clew.graph_store.errors import UserError
-from clew.graph_store.graph import GraphData
-from clew.graph_store.sources import Skipped
+from clew.graph_store.sources import Document, GraphFile, Skipped, has_left
 
-_GRAPHS = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".graphml", ".nt", ".ttl")
+_GRAPHS = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xlsm", ".graphml", ".nt", ".ttl", ".parquet")
 _IGNORED_FOLDER = re.compile(
     r"\..*|node_modules|bower_components|__pycache__|__MACOSX|site-packages|.*\.egg-info"
 )
@@ -29,37 +32,55 @@ _IGNORED_FILE = re.compile(
     r"|png|jpe?g|gif|webp|ico|bmp|tiff?|heic|mp[34]|wav|mov|zip|tar|tar\.gz|tgz|jar|pyc|so|dll|exe)",
     re.IGNORECASE,
 )
+_KEPT_QUIET = re.compile(r"\.env.*|\.netrc|\.pgpass|id_[a-z0-9]+|.*\.(pem|key|env)", re.IGNORECASE)
+_RECORDS = re.compile(r"\s*\[\s*\{")
 _MAX_SETTINGS_BYTES = 100_000
 
 
 @dataclass(frozen=True)
 class Sorted:
+    """All its paths are absolute."""
+
     graphs: list[Path | NetworkGraph] = field(default_factory=list)
     documents: list[tuple[Path, str]] = field(default_factory=list)
-    """For `read_document`: each one's absolute path, and its name."""
+    """Each one's path, and its name."""
     roots: list[Path] = field(default_factory=list)
-    """The folders that were given, absolute. A document found in one has a path under it."""
+    """The folders that were given. A file found in one has a path under it."""
     skipped: list[Skipped] = field(default_factory=list)
-    named: set[Path] = field(default_factory=set)
-    """The files that were given, and not found in a folder."""
+    secrets: list[Path] = field(default_factory=list)
 
-    def read_graphs(self, *, replace: bool = False) -> GraphData | None:
-        """A bad graph file is skipped if it only lay in a folder, and its part is not replaced."""
+    @property
+    def warnings(self) -> list[str]:
+        names = ", ".join(map(str, self.secrets[:20])) + ", ..." * (len(self.secrets) > 20)
+        said = f"Left out, as files of secrets: {names}. To load one anyway, give it by name."
+        return [said] if self.secrets else []
 
-        def excuse(path: Path, error: UserError) -> bool:
-            self.skipped.append(Skipped(str(path), str(error)))
-            return not replace and path not in self.named
+    def take_graphs(self, warnings: list[str]) -> list[GraphFile]:
+        files = []
+        for source in self.graphs:
+            try:
+                files.append(take(source, warnings))
+            except UserError as error:
+                self.skipped.append(Skipped(str(source), str(error)))
+        return files
 
-        unread = [each for each in self.skipped if suffix_of(Path(each.path)) in _GRAPHS]
-        if replace and unread:
-            raise UserError(unread[0].reason)
-        data = read_graph(self.graphs, excuse) if self.graphs else GraphData()
-        if replace and data.files and not any(each.items for each in data.files):
-            raise UserError(f"{data.files[0].path} holds nothing to replace the graph with.")
-        return data if data.files else None
+    def read_documents(self, warnings: list[str]) -> Iterator[Document]:
+        for path, name in self.documents:
+            try:
+                with reading(path):
+                    document = read_document(path, name, warnings)
+            except UserError as error:
+                self.skipped.append(Skipped(str(path), str(error)))
+            else:
+                yield document
+
+    def unread_graph(self) -> Skipped | None:
+        """One that was skipped, and may have been meant for the graph."""
+        unread = (x for x in self.skipped if suffix_of(Path(x.path)) in _GRAPHS or has_left(x.path))
+        return next(unread, None)
 
     def nothing_to_load(self) -> UserError:
-        reasons = " ".join(each.reason for each in self.skipped[:10])
+        reasons = " ".join([*(each.reason for each in self.skipped[:10]), *self.warnings])
         folders = ", ".join(map(str, self.roots))
         return UserError(reasons or f"There is nothing to load in {folders}.")
 
@@ -89,18 +110,19 @@ def sort_paths(paths: Iterable[str | Path | NetworkGraph]) -> Sorted:
             raise UserError(
                 f"Give paths or NetworkX graphs to load, not a {type(source).__name__}."
             )
-        found.named.add(given := Path(source))
+        given = Path(source)
         if not os.path.exists(given):  # noqa: PTH110 (Path.exists raises for a name too long)
-            raise UserError(f"There is no file {given}.")
-        if given.is_dir():
+            found.skipped.append(Skipped(os.path.abspath(given), f"There is no file {given}."))  # noqa: PTH100
+        elif given.is_dir():
             found.roots.append(root := given.resolve())
             for path in _walk(root, {root}, found.skipped):
                 _place(found, seen, path, path.relative_to(root).as_posix(), named=False)
         elif given.is_file():
-            _place(found, seen, given, given.name, named=True)
+            _place(found, seen, given.parent.resolve() / given.name, given.name, named=True)
         else:
             # A pipe can be read only once, so there is no looking into it.
             found.graphs.append(given)
+    found.secrets[:] = (path for path in found.secrets if path.resolve() not in seen)
     return found
 
 
@@ -108,17 +130,21 @@ def _place(found: Sorted, seen: set[Path], path: Path, name: str, *, named: bool
     if (real := path.resolve()) in seen:
         return
     try:
-        kind = _kind(path, named)
+        with reading(path):
+            if (kind := _kind(path, named)) and re.search("[\ud800-\udfff]", str(path)):
+                raise UserError(f"{str(path)!r} has a name that is not text. Rename it.")
     except UserError as error:
-        found.skipped.append(Skipped(str(path.parent.resolve() / path.name), str(error)))
+        found.skipped.append(Skipped(str(path), str(error)))
         seen.add(real)
         return
-    if kind:
+    if kind in ("graph", "document"):
         seen.add(real)
     if kind == "graph":
         found.graphs.append(path)
     elif kind == "document":
-        found.documents.append((path.parent.resolve() / path.name if named else path, name))
+        found.documents.append((path, name))
+    elif kind == "secrets":
+        found.secrets.append(path)
 
 
 def _walk(folder: Path, visited: set[Path], skipped: list[Skipped]) -> Iterator[Path]:
@@ -131,8 +157,7 @@ def _walk(folder: Path, visited: set[Path], skipped: list[Skipped]) -> Iterator[
     is_project = any(entry.name in _PROJECT_FILES for entry in entries)
     for entry in entries:
         if os.path.isfile(entry):  # noqa: PTH113 (Path.is_file raises where it may not look)
-            if not _IGNORED_FILE.fullmatch(entry.name):
-                yield entry
+            yield entry
         elif os.path.isdir(entry) and not _is_ignored(entry, is_project):  # noqa: PTH112
             real = entry.resolve()
             if real not in visited and real not in folder.resolve().parents:
@@ -146,11 +171,19 @@ def _is_ignored(folder: Path, in_project: bool) -> bool:
     return any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
 
 
-def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
+def _kind(path: Path, named: bool) -> Literal["graph", "document", "secrets"] | None:
     """None is for a file in a folder that nobody would expect to be read."""
+    if not named and _IGNORED_FILE.fullmatch(path.name):
+        return "secrets" if _KEPT_QUIET.fullmatch(path.name) else None
     if is_export(path):
         raise _not_alone(path)
-    suffix, start = suffix_of(path), read_start(path)
+    suffix, start = suffix_of(path), text_of(head := read_head(path))
+    if not named and holds_secrets(path, start):
+        return "secrets"
+    if head.startswith(SQLITE) or (head.startswith(PARQUET) and start is None):
+        return "graph"
+    if reason := what_it_is(path, head, start, named):
+        raise UserError(reason)
     if start is not None and not start.strip():
         return None if not named else "document" if suffix in FORMATS else "graph"
     if suffix in _GRAPHS:
@@ -168,9 +201,14 @@ def _kind(path: Path, named: bool) -> Literal["graph", "document"] | None:
             return "graph"
         if suffix == ".txt" and sniffing.is_tabbed_table(start):
             return "graph"
-    if reason := unsupported(path):
-        raise UserError(reason)
-    return "document" if named or start is not None or suffix in (*FORMATS, ".txt") else None
+    if start is not None or suffix in (*FORMATS, ".txt") or (named and head.startswith(b"%PDF-")):
+        return "document"
+    if named:
+        raise UserError(
+            f"{path} is binary data of a kind that Clew does not know. Save what it holds as text, "
+            "CSV or PDF."
+        )
+    return None
 
 
 def _kind_of_json(path: Path, start: str, named: bool) -> Literal["graph", "document"] | None:
@@ -183,6 +221,6 @@ def _kind_of_json(path: Path, start: str, named: bool) -> Literal["graph", "docu
         return "graph"
     if holds_records(start) or (in_lines and RECORD_FIELD.search(start)):
         return "document"
-    if named:
+    if named or in_lines or _RECORDS.match(start):
         return "graph"
-    return "document" if in_lines or path.stat().st_size <= _MAX_SETTINGS_BYTES else None
+    return "document" if path.stat().st_size <= _MAX_SETTINGS_BYTES else None

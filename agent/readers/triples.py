@@ -1,7 +1,6 @@
 """Triples, one a row, and how to tell them from a table of three columns."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
 from operator import itemgetter
@@ -14,7 +13,7 @@ from clew.agent.readers.tables.layout import usual_width
 from clew.agent.readers.tables.wording import is_heading
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
-from clew.graph_store.spelling import spelled_words
+from clew.graph_store.spelling import as_seen, spelled_words
 from clew.graph_store.triples import Triple, Triples
 
 PARTS = ("subject", "relationship", "object")
@@ -171,8 +170,5 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _one_spelling(triples: Triples) -> Triples:
-    """An accent may be a character of its own. A name written both ways is one name."""
-    names = {name for name in triples.texts if not name.isascii()}
-    composed = {name: unicodedata.normalize("NFC", name) for name in names}
-    same = {name: other for name, other in composed.items() if other != name and other in names}
-    return triples.renamed(same) if same else triples
+    others = {text: seen for text in triples.texts if (seen := as_seen(text) or text) != text}
+    return triples.renamed(others) if others else triples

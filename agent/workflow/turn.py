@@ -1,6 +1,7 @@
 """Taking one turn: starting the workflow, or resuming it where it stopped to ask."""
 
 import time
+from contextlib import suppress
 from contextvars import copy_context
 from datetime import UTC, datetime
 from functools import partial
@@ -18,18 +19,37 @@ from clew.agent.workflow.graph import workflow
 from clew.agent.workflow.reinforce import with_usage
 from clew.agent.workflow.state import CHECKPOINTED, Context, Listener, State
 from clew.graph_store.connection import counting
+from clew.graph_store.errors import UserError
+from clew.graph_store.failures import Interrupted
+from clew.graph_store.space import Outdated
 from clew.graph_store.turns import (
     Conversation,
     drop_checkpoint,
+    find_turn,
     read_conversation,
     save_checkpoint,
 )
 
+_ATTEMPTS = 8
 _TURNS_READ = 2 * WINDOW
 """Greetings and verdicts take no place in the window, so more turns are read than it holds."""
 
 
 def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener | None) -> Result:
+    """Again if a load committed meanwhile, or if the connection broke and nothing was stored."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _attempt(knowledge, user, state, listener)
+        except Outdated:
+            continue
+        except Interrupted:
+            with suppress(UserError):
+                stored = find_turn(knowledge.space, user, state.turn)
+                return Result.model_validate_json(stored.result)
+    return _attempt(knowledge, user, state, listener)
+
+
+def _attempt(knowledge: Knowledge, user: str, state: State, listener: Listener | None) -> Result:
     began = time.perf_counter()
     # A LangSmith key in the environment would otherwise send every turn to that service.
     with counting() as tally, tracing_context(enabled=False):
@@ -41,7 +61,11 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
         session = view.chat.session(on_text) if view.chat else None
         context = Context(view, conversation, session, listener, tally, began, datetime.now(UTC))
         saver = Saver(conversation.checkpoint)
-        state, stopped = copy_context().run(_run, state, context, saver)
+        try:
+            state, stopped = copy_context().run(_run, state, context, saver)
+        except Exception:
+            view.space.check_unchanged(view.changes)
+            raise
         checkpoint = saver.to_json() if stopped else None
         result = view.together(partial(_commit, state, checkpoint, conversation))
     if listener:
@@ -59,6 +83,7 @@ def _commit(state: State, checkpoint: str | None, before: Conversation, view: Vi
         save_checkpoint(view.space, view.user, state.conversation, state.turn, checkpoint)
     elif before.checkpoint:
         drop_checkpoint(view.space, view.user, state.conversation)
+    view.space.check_unchanged(view.changes)
     assert state.result is not None
     return state.result
 

@@ -7,9 +7,6 @@ MATCH (s:ClewSpace {name: $space}) SET s.learning = s.learning + 1
 // name: holds_records
 RETURN EXISTS { (n:{{label}} {space: $space}) } AS found
 
-// name: holds_nodes
-RETURN EXISTS { (n:{{marker}}) } AS found
-
 // name: read_nodes
 MATCH (n:{{marker}})
 RETURN [label IN labels(n) WHERE NOT label IN $own], properties(n)
@@ -40,15 +37,11 @@ RETURN a.key, type(r), b.key, properties(r)
 // name: is_restoring
 MATCH (s:ClewSpace {name: $space}) RETURN s.restoring AS restoring
 
-// name: begin
-// A source of `loaded` makes emptying or dropping the space remove its nodes.
-MATCH (s:ClewSpace {name: $space})
-SET s.restoring = true, s.source = CASE WHEN $loaded THEN 'loaded' ELSE s.source END
-
 // name: taken_ids
 UNWIND $ids AS id
-WITH id WHERE EXISTS { (:ClewTurn {id: id}) } OR EXISTS { (:ClewEvent {id: id}) }
-  OR EXISTS { (:ClewTold {id: id}) }
+WITH id WHERE EXISTS { (t:ClewTurn {id: id}) WHERE t.space <> $space }
+  OR EXISTS { (e:ClewEvent {id: id}) WHERE e.space <> $space }
+  OR EXISTS { (f:ClewTold {id: id}) WHERE f.space <> $space }
 RETURN collect(id) AS ids
 
 // name: write_nodes
@@ -87,5 +80,7 @@ RETURN count(*) AS written
 // name: finish
 // A new revision of the graph makes every worker drop its caches.
 MATCH (s:ClewSpace {name: $space})
-WITH s, CASE WHEN timestamp() > s.graph THEN timestamp() ELSE s.graph + 1 END AS revision
-SET s = $properties, s.graph = CASE WHEN $properties.edition IS NULL THEN 0 ELSE revision END
+WITH s, s {.busy, .pending, .changes, .staged} AS underway,
+  CASE WHEN timestamp() > s.graph THEN timestamp() ELSE s.graph + 1 END AS revision
+SET s = $properties
+SET s += underway, s.graph = CASE WHEN $properties.edition IS NULL THEN 0 ELSE revision END

@@ -2,14 +2,19 @@
 
 // name: stored
 MATCH (d:ClewDocument {space: $space})
-RETURN collect([d.path, d.key, d.digest, COUNT { (d)-[:CLEW_HOLDS]->() }]) AS documents
+RETURN collect([d.path, d.key, d.digest, COUNT { (d)-[:CLEW_HOLDS]->() }, d.name, d.kind])
+  AS documents
 
 // name: passage_keys
 MATCH (:ClewDocument {key: $document})-[:CLEW_HOLDS]->(p)
 RETURN collect(p.key) AS keys
 
+// name: surviving
+// Which of these texts a document holds, other than those that are to go.
+MATCH (d:ClewDocument {space: $space})-[:CLEW_HOLDS]->(p) WHERE NOT d.key IN $gone AND p.text IN $texts
+RETURN collect(DISTINCT p.text) AS texts
+
 // name: begin
-// A document without a digest is unfinished, and the next load compares it passage by passage.
 UNWIND $documents AS row
 MERGE (d:ClewDocument {key: row.key})
 SET d = row, d.space = $space
@@ -42,11 +47,6 @@ UNWIND $places AS place
 MATCH (p:ClewPassage {key: place.key})
 SET p += place
 
-// name: finish
-UNWIND $documents AS row
-MATCH (d:ClewDocument {key: row[0]})
-SET d.digest = row[1]
-
 // name: remove_passages
 UNWIND $keys AS key
 MATCH (p:ClewPassage {key: key})
@@ -56,13 +56,12 @@ WITH entities UNWIND entities AS e
 WITH collect(DISTINCT e) AS entities UNWIND entities AS e
 WITH e WHERE NOT EXISTS { (e)<--() }
 DELETE e
-RETURN count(*) AS entities
 
 // name: remove_document
 MATCH (d:ClewDocument {key: $document}) DETACH DELETE d
 
-// name: count_entities
-MATCH (e:ClewEntity) WHERE e.key STARTS WITH $prefix RETURN count(e) AS entities
+// name: entities
+MATCH (e:ClewEntity) WHERE e.key STARTS WITH $prefix RETURN collect(e.key) AS keys
 
 // name: set_embedder
 MATCH (s:ClewSpace {name: $space})

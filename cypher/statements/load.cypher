@@ -2,6 +2,9 @@
 MATCH (n) WHERE none(label IN labels(n) WHERE label IN $own)
 RETURN 1 AS found LIMIT 1
 
+// name: own_node
+MATCH (n:{{marker}}) RETURN 1 AS found LIMIT 1
+
 // name: read_nodes
 MATCH (n:{{marker}}) RETURN elementId(n), labels(n), properties(n)
 
@@ -64,10 +67,16 @@ DELETE r
 MATCH (:{{marker}})-[r]->()
 WITH r LIMIT $batch
 DELETE r
-RETURN count(*) AS deleted
+RETURN count(*) AS done
 
 // name: delete_all_nodes
 MATCH (n:{{marker}})
 WITH n LIMIT $batch
 DETACH DELETE n
-RETURN count(*) AS deleted
+RETURN count(*) AS done
+
+// name: relabel
+MATCH (n:{{old}})
+WITH n LIMIT $batch
+REMOVE n:{{old}} SET n:{{new}}
+RETURN count(*) AS done

@@ -13,7 +13,8 @@ CALL db.awaitIndex($index, 86400)
 MATCH (store:ClewStore)
 OPTIONAL MATCH (s:ClewSpace {name: $space})
 RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS learning,
-  s.model AS model, s.restoring AS restoring,
+  s.model AS model, s.restoring AS restoring, s.busy AS busy, s.pending AS pending,
+  coalesce(s.changes, 0) AS changes,
   EXISTS { (f:ClewTold) WHERE f.owner = $owner AND f.order > 0 } AS told,
   CASE WHEN s.embedder IS NOT NULL
     THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
@@ -31,6 +32,9 @@ RETURN s.name AS name, s.source AS source, s.nodes AS nodes, s.relationships AS 
   s.communities + coalesce(s.themes, 0) AS communities, coalesce(s.passages, 0) AS passages
 ORDER BY name
 
+// name: database_id
+CALL db.info() YIELD id RETURN id
+
 // name: lock
 MERGE (:ClewLock {space: $space})
 
@@ -38,22 +42,26 @@ MERGE (:ClewLock {space: $space})
 RETURN 1
 
 // name: mark_busy
-// It outlasts a holder of the lock that dies, which tells the next one.
-MATCH (s:ClewSpace {name: $space})
-WITH s, s.busy AS was_busy
-SET s.busy = $busy
-RETURN was_busy
+// It outlasts a change that dies, which tells the next holder of the lock.
+MATCH (s:ClewSpace {name: $space}) SET s.busy = $busy
 
-// name: set_source
-MATCH (s:ClewSpace {name: $space}) SET s.source = $source
+// name: stage
+// Only a space that is marked so, or is loaded, may have nodes to delete beside the user's.
+MATCH (s:ClewSpace {name: $space}) SET s.staged = true
 
 // name: source
-MATCH (s:ClewSpace {name: $space}) RETURN s.source AS source
-
-// name: begin_edition
 MATCH (s:ClewSpace {name: $space})
-SET s.editions_begun = coalesce(s.editions_begun, 0) + 1
-RETURN s.editions_begun AS begun
+RETURN s.source AS source, coalesce(s.edition, '') AS edition, s.staged AS staged
+
+// name: swept
+MATCH (s:ClewSpace {name: $space})
+SET s.staged = null,
+  s.source = CASE WHEN coalesce(s.edition, '') = '' THEN 'empty' ELSE s.source END
+
+// name: unpublish
+MATCH (s:ClewSpace {name: $space})
+SET s.edition = null, s.graph = 0, s.pending = null, s.busy = true,
+  s.changes = coalesce(s.changes, 0) + 1
 
 // name: publish
 // The revision follows the clock, so a space that is dropped and made again never repeats one.
@@ -65,13 +73,13 @@ SET s += $properties,
 MATCH (n:{{label}} {space: $space})
 WITH n LIMIT $batch
 DETACH DELETE n
-RETURN count(*) AS deleted
+RETURN count(*) AS done
 
 // name: delete_editions
-MATCH (n:{{label}} {space: $space}) WHERE n.edition <> $keep
+MATCH (n:{{label}} {space: $space}) WHERE n.edition <> $edition
 WITH n LIMIT $batch
 DELETE n
-RETURN count(*) AS deleted
+RETURN count(*) AS done
 
 // name: delete_store
 MATCH (store:ClewStore) WHERE NOT EXISTS { (:ClewSpace) }

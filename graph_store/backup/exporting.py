@@ -20,12 +20,11 @@ _REPORT_EVERY = 5_000
 
 
 def export(space: Space, path: Path, overwrite: bool, progress: Progress) -> Backup:
-    # Unlike `space.locked()`, this commits nothing: an export leaves the database as it is.
-    with space.records.locking(statement("store.lock"), {"space": space.name}):
+    with space.locked():
         space.refresh()
         if not holds_something(space):
             raise UserError(f"The space {space.name!r} holds nothing to export.")
-        with writing(path, space.name, space.stored_source(), overwrite) as writer:
+        with writing(path, space.name, space.source, overwrite) as writer:
             copier = _Copier(space, writer, progress)
             if writer.backup.source == "loaded":
                 copier.graph()
@@ -39,7 +38,7 @@ def export(space: Space, path: Path, overwrite: bool, progress: Progress) -> Bac
 
 def holds_something(space: Space) -> bool:
     queries = (statement("backup.holds_records", label=x) for x in RECORDS if x != "ClewSpace")
-    return space.stored_source() != "empty" or any(
+    return space.source != "empty" or any(
         space.records.read(query, {"space": space.name})[0]["found"] for query in queries
     )
 

@@ -3,6 +3,7 @@
 import base64
 import math
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 import pytz  # type: ignore[import-untyped]  # The driver's own time zones.
@@ -11,6 +12,9 @@ from neo4j.time import Date, DateTime, Duration, Time
 
 from clew.graph_store.errors import UserError
 from clew.graph_store.values import storable
+
+_TAG = "\0"
+"""No name holds it."""
 
 
 def encoded(value: Any) -> Any:
@@ -42,6 +46,22 @@ def encoded(value: Any) -> Any:
 def decoded(properties: dict[str, Any]) -> dict[str, Any]:
     """For the driver. Raises for what Neo4j could not store."""
     return {checked_name(name): _property(value) for name, value in properties.items()}
+
+
+def with_tags(value: Any) -> Any:
+    """A statement's parameters as JSON, for `untagged` to read back. They may hold maps."""
+    kind = type(value)
+    if kind in (str, int, float, bool) or value is None:
+        return value
+    if kind is dict:
+        return {name: with_tags(item) for name, item in value.items()}
+    if kind in (list, tuple):
+        return [with_tags(item) for item in value]
+    return {_TAG: encoded(DateTime.from_native(value) if kind is datetime else value)}
+
+
+def untagged(found: dict[str, Any]) -> Any:
+    return _single(found[_TAG]) if _TAG in found else found
 
 
 def checked_name(name: str) -> str:

@@ -20,8 +20,8 @@ from clew.graph_store.ledger import cue_keys, owner_of
 from clew.graph_store.profile import digest
 from clew.graph_store.serialising import catalog_from_json, profile_from_json, to_json
 
-RECORDS = tuple(label for label in labels.SPACE_RECORDS if label != "ClewCue")
-"""Cues are made again from the told facts."""
+RECORDS = tuple(label for label in labels.SPACE_RECORDS if label not in ("ClewCue", "ClewStep"))
+"""Cues are made again from the told facts, and steps last only as long as a change."""
 EDITION = ("ClewEntry", "ClewCommunity")
 DOCUMENTS = ("ClewDocument", "ClewPassage", "ClewEntity", "ClewTheme")
 WITH_UNIQUE_IDS = ("ClewTurn", "ClewEvent", "ClewTold")
@@ -41,8 +41,12 @@ Write = tuple[str, list[Any]]
 class Rescoping:
     """Raises Python's own errors for a line that no export holds."""
 
-    def __init__(self, backup: Backup, space: str, taken: Collection[str] = ()) -> None:
+    def __init__(
+        self, backup: Backup, space: str, taken: Collection[str] = (), staged: str = ""
+    ) -> None:
+        """The graph is written under the label `staged`."""
         self._backup, self._space, self._taken = backup, space, taken
+        self._staged = staged or labels.marker(space)
         self._marker, self._prefix = labels.marker(space), key_prefix(space)
         self._edition_prefix = f"{digest(space)}_"
         self._old_marker = re.compile(rf"(?<=:){labels.marker(backup.space)}\b")
@@ -57,9 +61,9 @@ class Rescoping:
                     raise ValueError("a label of Clew's own")
                 if KEY_PROPERTY not in properties:
                     raise ValueError("no key")
-                return _node([*own, self._marker, labels.LOADED], properties)
+                return _node([*own, self._staged, labels.LOADED], properties)
             case "relationship", [str(start), str(type), str(end)]:
-                query = statement("backup.write_relationships", marker=self._marker)
+                query = statement("backup.write_relationships", marker=self._staged)
                 return query, [start, checked_name(type), end, properties]
             case "link", [str(start), str(type), str(end)]:
                 query = statement("backup.write_links", start=_LINKS[type][0], end=_LINKS[type][1])
@@ -108,8 +112,8 @@ class Rescoping:
     def _own(self, stored: Properties) -> Properties:
         source = self._backup.source
         stored |= {"name": self._space, "space": self._space, "source": source}
-        stored |= {"busy": True, "restoring": None, "learning": int(stored["learning"])}
-        if "edition" in stored:
+        stored |= {"restoring": None, "learning": int(stored["learning"])}
+        if stored.get("edition"):
             marker = self._marker if source == "loaded" else None
             catalog = catalog_from_json(json.loads(stored["catalog"]))
             profile = profile_from_json(json.loads(stored["profile"]))

@@ -9,13 +9,13 @@ from clew.cypher import labels
 from clew.cypher.statements import statement
 from clew.graph_store.backup.exporting import holds_something
 from clew.graph_store.backup.file import Backup, Line, Reader
-from clew.graph_store.backup.rescoping import WITH_UNIQUE_IDS, Rescoping, Write
-from clew.graph_store.connection import Connection
-from clew.graph_store.documents.shelf import Shelf
+from clew.graph_store.backup.rescoping import DOCUMENTS, WITH_UNIQUE_IDS, Rescoping, Write
+from clew.graph_store.documents.naming import terms_index, vector_index
 from clew.graph_store.errors import UserError
+from clew.graph_store.journal import Journal
+from clew.graph_store.loading.load import check_room, constrain, stage, swap_in
 from clew.graph_store.names import text_index
 from clew.graph_store.progress import Progress
-from clew.graph_store.removal import empty_space, key_index
 from clew.graph_store.space import Space
 
 _STAGE = "restoring"
@@ -35,8 +35,7 @@ class Restored:
 def examine(path: Path) -> Backup:
     """What an export holds, once every line of it has been checked."""
     reader = Reader(path)
-    for _ in _writes(reader, Rescoping(reader.backup, reader.backup.space)):
-        pass
+    _checked_ids(reader)
     return reader.backup
 
 
@@ -45,54 +44,66 @@ def restore(
 ) -> Restored:
     progress("checking the export", 0, None)
     reader = Reader(path)
-    backup, records, scope = reader.backup, space.records, {"space": space.name}
-    ids = [
-        str(line.fields[1].get("id"))
-        for line, _ in _writes(reader, Rescoping(backup, space.name))
-        if line.kind == "record" and line.fields[0] in WITH_UNIQUE_IDS
-    ]
-    is_loaded, marker = backup.source == "loaded", labels.marker(space.name)
-    with space.locked(), records.locking(statement("store.lock"), {"space": _ONE_AT_A_TIME}):
-        space.refresh(even_half_restored=True)
-        _check_target(space, is_loaded, replace, allow_shared)
-        records.write(statement("backup.begin"), scope | {"loaded": is_loaded})
-        empty_space(space)
-        if is_loaded:
-            query = statement("load.create_key_constraint", name=key_index(marker), marker=marker)
-            space.domain.change_schema(query)
-        taken = _taken(records, ids)
-        rescoping = Rescoping(backup, space.name, taken)
-        _copy(space, reader, rescoping, progress)
-        _index(space, rescoping.own)
-        records.write(statement("backup.finish"), scope | {"properties": rescoping.own})
-        space.refresh()
+    backup, ids = reader.backup, _checked_ids(reader)
+    alone = space.records.locking(statement("store.lock"), {"space": _ONE_AT_A_TIME})
+    with alone, space.changing() as journal:
+        if holds_something(space):
+            _empty(space, journal, replace)
+        staged = ""
+        if backup.source == "loaded":
+            if space.source != "loaded":
+                check_room(space, allow_shared)
+            constrain(space, staged := stage(space))
+            swap_in(space, journal, staged)
+        elif space.source == "loaded":
+            stage(space)
+        taken = _taken(space, ids)
+        rescoping = Rescoping(backup, space.name, taken, staged)
+        _copy(space, journal, reader, rescoping, progress)
+        if edition := rescoping.own.get("edition"):
+            index, label = text_index(edition), f"ClewNames_{edition}"
+            query = statement("names.create_text_index", index=index, label=label)
+            journal.add(query, {"index": index}, "schema")
+        journal.add(statement("backup.finish"), {"properties": rescoping.own})
     return Restored(backup, len(taken))
 
 
-def _check_target(space: Space, is_loaded: bool, replace: bool, allow_shared: bool) -> None:
+def _empty(space: Space, journal: Journal, replace: bool) -> None:
     [row] = space.records.read(statement("backup.is_restoring"), {"space": space.name})
-    query = statement("backup.holds_nodes", marker=labels.marker(space.name))
-    if not (replace or row["restoring"]) and (
-        holds_something(space) or (is_loaded and space.domain.read(query)[0]["found"])
-    ):
+    if not (replace or row["restoring"]):
         raise UserError(
             f"The space {space.name!r} is not empty. Restore into another with --space, or add "
             "--replace to lose all that it holds."
         )
-    if not is_loaded or allow_shared or space.stored_source() == "loaded":
-        return
-    if space.domain.read(statement("load.foreign_node"), {"own": list(labels.OWN)}):
-        raise UserError(
-            "This database holds nodes that Clew did not write. To restore beside them, add "
-            "--allow-shared."
-        )
+    for index in (terms_index(space.name), vector_index(space.name)):
+        journal.add(statement("store.drop_index", name=index), kind="schema")
+    for label in labels.SPACE_RECORDS:
+        if label not in ("ClewSpace", "ClewStep"):
+            journal.add(statement("store.delete_records", label=label), kind="records")
 
 
-def _taken(records: Connection, ids: list[str]) -> set[str]:
+def _checked_ids(reader: Reader) -> list[str]:
+    """Those of its turns, events and told facts. Once a restore commits it must not fail, so all
+    that the database would refuse is looked for here."""
+    ids: set[str] = set()
+    keys: set[str] = set()
+    for line, _ in _writes(reader, Rescoping(reader.backup, reader.backup.space)):
+        first, *_, last = line.fields
+        if line.kind == "link" and not keys >= {first, line.fields[2]}:
+            raise UserError(f"{reader.backup.path} has a link whose ends it does not hold.")
+        if line.kind == "record" and first in (*WITH_UNIQUE_IDS, *DOCUMENTS[:3]):
+            seen, name = (keys, "key") if first in DOCUMENTS else (ids, "id")
+            if str(last.get(name)) in seen:
+                raise reader.damaged(line.number)
+            seen.add(str(last.get(name)))
+    return list(ids)
+
+
+def _taken(space: Space, ids: list[str]) -> set[str]:
     taken: set[str] = set()
     for start in range(0, len(ids), _BATCH_ROWS):
-        params = {"ids": ids[start : start + _BATCH_ROWS]}
-        taken.update(records.read(statement("backup.taken_ids"), params)[0]["ids"])
+        params = {"space": space.name, "ids": ids[start : start + _BATCH_ROWS]}
+        taken.update(space.records.read(statement("backup.taken_ids"), params)[0]["ids"])
     return taken
 
 
@@ -120,23 +131,15 @@ def _batches(writes: Iterator[tuple[Line, Write]]) -> Iterator[tuple[str, str, l
         yield (*current, rows)
 
 
-def _copy(space: Space, reader: Reader, rescoping: Rescoping, progress: Progress) -> None:
+def _copy(
+    space: Space, journal: Journal, reader: Reader, rescoping: Rescoping, progress: Progress
+) -> None:
     done, total = 0, sum(reader.backup.counts.values())
     for kind, query, rows in _batches(_writes(reader, rescoping)):
         progress(_STAGE, done, total)
-        connection = space.domain if kind in ("node", "relationship") else space.records
-        if connection.write(query, {"rows": rows})[0]["written"] != len(rows):
+        if kind not in ("node", "relationship"):
+            journal.add(query, {"rows": rows})
+        elif space.domain.write(query, {"rows": rows})[0]["written"] != len(rows):
             raise UserError(f"{reader.backup.path} has a {kind} whose ends it does not hold.")
         done += len(rows)
     progress(_STAGE, total, total)
-
-
-def _index(space: Space, own: dict[str, Any]) -> None:
-    if edition := own.get("edition"):
-        index, label = text_index(edition), f"ClewNames_{edition}"
-        space.records.change_schema(statement("names.create_text_index", index=index, label=label))
-        space.records.read(statement("store.await_index"), {"index": index})
-    if dimensions := own.get("dimensions"):
-        shelf = Shelf(space)
-        shelf.create_indexes(dimensions)
-        shelf.publish(indexed=True)

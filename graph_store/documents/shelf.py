@@ -9,6 +9,7 @@ from clew.cypher.statements import statement
 from clew.graph_store.connection import Transaction
 from clew.graph_store.documents.naming import key_prefix, passage_label, terms_index, vector_index
 from clew.graph_store.errors import UserError
+from clew.graph_store.journal import Journal
 from clew.graph_store.space import Space
 
 Vector = list[float]
@@ -28,8 +29,9 @@ class Mention(NamedTuple):
 class Stored(NamedTuple):
     key: str
     digest: str | None
-    """None if a load was cut short."""
     passages: int
+    name: str
+    kind: str
 
 
 class NewPassage(NamedTuple):
@@ -40,13 +42,12 @@ class NewPassage(NamedTuple):
 
 @dataclass
 class Batch:
-    """One transaction of a load. A long document begins in one and is finished in a later one."""
+    """Some of a load's writes. A long document begins in one and ends in a later one."""
 
     begun: list[dict[str, Any]] = field(default_factory=list)
     added: list[NewPassage] = field(default_factory=list)
     moved: list[dict[str, Any]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
-    finished: list[tuple[str, str]] = field(default_factory=list)
 
 
 class Shelf:
@@ -62,15 +63,17 @@ class Shelf:
     def passage_keys(self, document: str) -> list[str]:
         return list(self._read("passage_keys", document=document)["keys"])
 
-    def count_entities(self) -> int:
-        return int(self._read("count_entities", prefix=self.prefix)["entities"])
+    def surviving(self, texts: Sequence[str], gone: Sequence[str]) -> set[str]:
+        return set(self._read("surviving", texts=texts, gone=gone)["texts"])
+
+    def entities(self) -> set[str]:
+        return set(self._read("entities", prefix=self.prefix)["keys"])
 
     def count_passages(self) -> int:
         query = statement("documents.count_passages", label=self._label)
         return int(self._records.read(query)[0]["passages"])
 
-    def write(self, batch: Batch, vectors: Sequence[Vector]) -> int:
-        """Returns how many entities went with the passages that were removed."""
+    def write(self, journal: Journal, batch: Batch, vectors: Sequence[Vector]) -> None:
         passages = [
             {"document": each.document, "properties": each.properties, "vector": vector}
             for each, vector in zip(batch.added, vectors, strict=True)
@@ -87,27 +90,22 @@ class Shelf:
             (statement("documents.add_mentions"), "mentions", mentions),
             (statement("documents.move_passages"), "places", batch.moved),
             (statement("documents.remove_passages"), "keys", batch.removed),
-            (statement("documents.finish"), "documents", batch.finished),
         ]
+        for query, name, rows in steps:
+            if rows:
+                journal.add(query, {name: rows})
 
-        def work(transaction: Transaction) -> int:
-            return sum(
-                row["entities"]
-                for query, name, rows in steps
-                if rows
-                for row in transaction.run(query, {"space": self._space, name: rows})
-            )
-
-        return self._records.transact(work)
-
-    def remove(self, document: str, path: str) -> int:
-        """Remove a document; how many entities went with it."""
-        keys, entities = self.passage_keys(document), 0
+    def remove(self, journal: Journal, document: str) -> None:
+        keys = self.passage_keys(document)
         for start in range(0, len(keys), _REMOVAL_BATCH):
-            some = keys[start : start + _REMOVAL_BATCH]
-            entities += self.write(Batch([{"key": document, "path": path}], removed=some), [])
-        self._write("remove_document", document=document)
-        return entities
+            self.write(journal, Batch(removed=keys[start : start + _REMOVAL_BATCH]), [])
+        journal.add(statement("documents.remove_document"), {"document": document})
+
+    def start_anew(self, journal: Journal, embedder: str, dimensions: int) -> None:
+        """For a space with no passages, which may have had another embedder's."""
+        self.drop_vector_index()
+        params = {"embedder": embedder, "dimensions": dimensions}
+        journal.add(statement("documents.set_embedder"), params)
 
     def set_embedder(self, name: str, dimensions: int) -> None:
         self._write("set_embedder", embedder=name, dimensions=dimensions)

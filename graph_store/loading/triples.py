@@ -12,6 +12,7 @@ import numpy as np
 from clew.cypher.catalog import VALUE_PROPERTY
 from clew.cypher.labels import is_reserved
 from clew.graph_store.graph import Edge, Export, Graph, Vertex, label_set
+from clew.graph_store.loading.keys import another_key
 from clew.graph_store.loading.kinds import Kind, Slot, are_namesakes, infer_kinds, main_noun
 from clew.graph_store.profile import labelled_key, relationship_key
 from clew.graph_store.spelling import typed
@@ -28,13 +29,14 @@ def add_triples(
     triples: Triples,
     warnings: list[str],
     properties: Mapping[Triple, Sequence[dict[str, Any]]] = MappingProxyType({}),
-) -> None:
+) -> dict[str, str]:
     """Nodes that the graph has keep their keys and labels; the triples join them by name.
 
-    A triple gives one relationship, or one for each of its entries in `properties`.
+    A triple gives one relationship, or one for each of its entries in `properties`. Returns the
+    discriminators in the keys of those.
     """
     if not triples:
-        return
+        return {}
     is_repeat = repeated(triples.table)
     parallel = sum(len(each) - 1 for each in properties.values())
     if repeats := int(is_repeat.sum()) - parallel:
@@ -45,13 +47,13 @@ def add_triples(
     held = _named(wiring, names)
     is_bare = ~(is_repeat | triples.among(held) | triples.among(Triples(properties)))
     if not (properties or is_bare.any()):
-        return
+        return {}
     held.extend(triples)
     slots = _slots(held)
     del held
     kinds = infer_kinds(slots, _known_kinds(graph, wiring, names, slots))
     _label(kinds)
-    placer = _Placer(graph, wiring.degrees, names, kinds)
+    placer = _Placer(graph, names, kinds)
     kind_of = {slot: kind for kind in kinds for slot in kind.slots}
     rows, texts = triples.table[is_bare], triples.texts
     for number, positions in grouped(rows[:, 1]):
@@ -62,17 +64,17 @@ def add_triples(
             keys = (placer.key(texts[name], kind) for name in distinct.tolist())
             rows[positions, column] = graph.bare.numbered(keys)[places]
     graph.bare.add_rows(rows)
-    edges = {}
+    edges, discriminators = {}, {}
     for (subject, type, object), entries in properties.items():
         start = placer.key(subject, kind_of[Slot(type, True)])
         end = placer.key(object, kind_of[Slot(type, False)])
         for index, own in enumerate(entries):
-            edges[relationship_key(start, type, end, str(index or ""))] = Edge(
-                start, type, end, own
-            )
+            key = relationship_key(start, type, end, mark := str(index or ""))
+            edges[key], discriminators[key] = Edge(start, type, end, own), mark
     graph.unpack({edge.start for edge in edges.values()})
     graph.edges |= edges
     warnings += placer.warnings()
+    return discriminators
 
 
 def label_the_unlabelled(export: Export) -> None:
@@ -160,15 +162,9 @@ def _label(kinds: Sequence[Kind]) -> None:
 class _Placer:
     """Finds or makes the node that a name of some kind stands for."""
 
-    def __init__(
-        self,
-        graph: Graph,
-        degrees: Mapping[str, int],
-        names: Mapping[str, str],
-        kinds: Sequence[Kind],
-    ) -> None:
+    def __init__(self, graph: Graph, names: Mapping[str, str], kinds: Sequence[Kind]) -> None:
         self._graph = graph
-        self._degrees = degrees
+        self._others = set(graph.nodes)
         self._keys: dict[Kind, dict[str, str]] = {kind: {} for kind in kinds}
         self._kinds: dict[str, tuple[Kind, ...]] = {}
         self._shared: dict[tuple[Kind, Kind], int] = {}
@@ -193,7 +189,7 @@ class _Placer:
     def warnings(self) -> list[str]:
         notes = (
             (self._split, "Names that stand for things of different kinds, now separate nodes"),
-            (self._guessed, "Names that several nodes have, joined to the best connected"),
+            (self._guessed, "Names that several nodes have, so the triples were joined to none"),
         )
         return [
             f"{text} ({len(names):,}): {', '.join(sorted(names)[:5])}{', ...' * (len(names) > 5)}"
@@ -205,12 +201,15 @@ class _Placer:
         keys = self._stored.get((name, label), ())
         if len(keys) > 1:
             self._guessed.add(name)
-        return max(sorted(keys), key=self._degrees.__getitem__, default=None)
+        return keys[0] if len(keys) == 1 else None
 
     def _place(self, name: str, kind: Kind) -> str:
         group = self._group(name, kind)
         stored = (self._stored_key(name, label) for label in (*(x.label for x in group), None))
-        key = next(filter(None, stored), None) or labelled_key(str(group[0].label), name)
+        if not (key := next(filter(None, stored), None)):
+            key = labelled_key(str(group[0].label), name)
+            while key in self._others:
+                key = another_key(key)
         labels, properties = self._graph.nodes.get(key) or ((), {"name": name})
         if kind.is_values and (value := typed(name)) is not None:
             properties = {VALUE_PROPERTY: value} | properties

@@ -4,18 +4,18 @@ A new edition is written beside the current one and takes its place in a single 
 never see half of one. It is named by its content, so an unchanged graph is not written again.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.statements import statement
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Graph
+from clew.graph_store.journal import Journal
 from clew.graph_store.names import text_index
 from clew.graph_store.profile import Profile, digest
 from clew.graph_store.progress import Progress
-from clew.graph_store.removal import remove_editions
 from clew.graph_store.serialising import to_json
 from clew.graph_store.space import Source, Space
 from clew.graph_store.survey.cataloguing import describe
@@ -29,13 +29,14 @@ _COMMUNITY_BATCH = 1_000
 
 @dataclass(frozen=True)
 class Edition:
-    id: str
-    catalog: Catalog
-    profile: Profile
-    communities: list[dict[str, Any]]
-    node_entries: list[Row]
-    value_entries: list[Row]
-    warnings: list[str]
+    id: str = ""
+    """Empty for no graph."""
+    catalog: Catalog = field(default_factory=Catalog)
+    profile: Profile = field(default_factory=Profile)
+    communities: list[dict[str, Any]] = field(default_factory=list)
+    node_entries: list[Row] = field(default_factory=list)
+    value_entries: list[Row] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def check_community_size(size: int) -> None:
@@ -74,9 +75,6 @@ def write_edition(space: Space, edition: Edition, progress: Progress) -> None:
     if edition.id == space.edition:
         return
     records, scope = space.records, {"space": space.name, "edition": edition.id}
-    [row] = records.write(statement("store.begin_edition"), {"space": space.name})
-    if row["begun"] > 1:  # an earlier one may have been cut short
-        remove_editions(space, keep=space.edition)
     label, index = f"ClewNames_{edition.id}", text_index(edition.id)
 
     def write(stage: str, query: str, rows: list[Any], batch: int) -> None:
@@ -94,8 +92,8 @@ def write_edition(space: Space, edition: Edition, progress: Progress) -> None:
     records.read(statement("store.await_index"), {"index": index})
 
 
-def publish(space: Space, edition: Edition, source: Source, census: tuple[int, ...] = ()) -> None:
-    """Make a written edition the current one, and remove the one before."""
+def publish(journal: Journal, edition: Edition, source: Source, census: Sequence[int] = ()) -> None:
+    """Make a written edition the current one."""
     properties = {
         "source": source,
         "edition": edition.id,
@@ -106,8 +104,4 @@ def publish(space: Space, edition: Edition, source: Source, census: tuple[int, .
         "relationships": edition.catalog.relationships,
         "communities": len(edition.communities),
     }
-    replaces = space.edition not in ("", edition.id)
-    space.records.write(statement("store.publish"), {"space": space.name, "properties": properties})
-    space.refresh()
-    if replaces:
-        remove_editions(space, keep=edition.id)
+    journal.add(statement("store.publish"), {"properties": properties})

@@ -54,7 +54,7 @@ def test_punctuation_is_read_as_meant(read, text, triple):
         ("a,r,b\na,r,b,c\n", "line 2: expected 3 fields between commas, found 4"),
         ("a\tr\tb\na\t\tb\n", "line 2: the relationship is empty"),
         ('a,r,b\na,r,"b\na,r,c\n', "line 2: this is not well-formed CSV"),
-        ("é|r|é\n".encode() + b"a|r|\xff\n", "line 2: this is not text in any one encoding"),
+        (b"a|r|b\na|r|\x81\n", "line 2: this is not text in any one encoding"),
         (b"a|r|b\nPK\x03\x04", "line 2: this is not text"),
         (" \n", "is empty"),
         ("subject|relation|object", "holds no triples"),

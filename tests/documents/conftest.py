@@ -6,6 +6,7 @@ from uuid import uuid4
 import pytest
 
 from clew.agent.documents.library import Library
+from clew.agent.documents.loading import finish
 from clew.agent.models.embedding import Embedder
 from clew.graph_store.connection import Connection
 from clew.graph_store.credentials import Credentials
@@ -16,7 +17,7 @@ from support.shelves import WordEmbedder
 @pytest.fixture(scope="session")
 def new_library(neo4j_server: Credentials) -> Iterator[Callable[..., Library]]:
     connection = Connection(neo4j_server)
-    store = Store(connection, connection)
+    store = Store(connection, connection, finish)
     store.space("document tests")  # keeps the store's indexes from going with the last space
 
     def new_library(embedder: Embedder | None = None) -> Library:

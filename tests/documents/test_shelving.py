@@ -10,7 +10,6 @@ from clew.agent.readers import read_graph
 from clew.graph_store.documents.naming import terms_index, vector_index
 from clew.graph_store.errors import UserError
 from clew.graph_store.loading import load
-from clew.graph_store.removal import remove_space
 from support.shelves import ARTICLES, WordEmbedder, articles, document
 
 TEXTS = list(ARTICLES.values())
@@ -76,7 +75,7 @@ def test_any_series_of_loads_leaves_just_the_last(library):
     check()
 
 
-def test_a_load_that_was_cut_short_is_finished_by_the_next(library):
+def test_a_load_that_was_cut_short_leaves_nothing(library):
     long = document("long.txt", *(f"Entry {n} of the log." for n in range(700)))
 
     def interrupt(stage, done, total):
@@ -85,8 +84,8 @@ def test_a_load_that_was_cut_short_is_finished_by_the_next(library):
 
     with pytest.raises(KeyboardInterrupt):
         library.load([long], progress=interrupt)
-    report = library.load([long])
-    assert 0 < report.passages.unchanged < 700
+    assert stored(library, "MATCH (n {space: $space}) WHERE NOT n:ClewSpace RETURN n.key") == []
+    library.load([long])
     assert library.size() == (1, 700)
     assert library.search("entry 699").hits[0].id == "long.txt#700"
 
@@ -96,8 +95,6 @@ def test_entities_are_linked_to_the_domain_graph_whichever_came_first(library, t
     path = tmp_path / "graph.txt"
     path.write_text("The Salt Orchard|directed_by|Ilse Varnhagen\n")
     load(library.space, read_graph([path]), allow_shared=True)
-    library.space.refresh()
-    assert library.relink() == 2
     library.load([document("review.txt", "Nobody filmed rain as Ilse Varnhagen did.")])
     [director] = library.space.names.exact(["ilse varnhagen"])
     assert library.search("filmed rain").hits[0].nodes == (director.key,)
@@ -131,6 +128,6 @@ def test_dropping_a_space_takes_its_indexes(library):
     library.load([articles()])
     own = {(terms_index(library.space.name),), (vector_index(library.space.name),)}
     assert own <= set(stored(library, "SHOW INDEXES YIELD name"))
-    remove_space(library.space)
+    library.space.drop()
     assert own.isdisjoint(stored(library, "SHOW INDEXES YIELD name"))
     assert stored(library, "MATCH (n {space: $space}) RETURN n.key") == []

@@ -154,7 +154,7 @@ def test_types_and_odd_names_are_kept(neo4j_server, new_agent, tmp_path):
     assert differing == []
 
 
-def test_an_interrupted_restore_is_finished_by_the_next(small, new_agent):
+def test_an_interrupted_restore_leaves_the_space_empty(small, new_agent):
     def interrupt(stage, done, total):
         if stage == "restoring" and done > 20:
             raise KeyboardInterrupt
@@ -163,9 +163,8 @@ def test_an_interrupted_restore_is_finished_by_the_next(small, new_agent):
     with pytest.raises(KeyboardInterrupt):
         stopped.load(small[1], allow_shared=True)
     agent = new_agent(space=stopped.settings.space)
-    with pytest.raises(UserError, match="load the export again"):
-        agent.ask("Who made Dawn Heron?")
-    agent.load(small[1])
+    assert (agent.stats().source, agent.history()) == ("empty", [])
+    agent.load(small[1], allow_shared=True)
     count = f"MATCH (:{marker(agent.settings.space)})-[r]->() RETURN count(r) AS n"
     assert agent.cypher(count) == [{"n": small[0].stats().relationships}]
     assert names(agent.ask("Who made Dawn Heron?")) == {"Mirela Voss"}

@@ -3,6 +3,10 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import Context
+from itertools import count as count_from
+from math import inf
 from pathlib import Path
 from threading import Barrier
 from uuid import uuid4
@@ -13,10 +17,13 @@ from clew.agent import ClewError
 from clew.agent.learning.verdicts import REFUTED
 from clew.cypher.labels import marker
 from clew.cypher.statements import statement
+from clew.graph_store.connection import Connection, Transaction
 from clew.graph_store.progress import NOTICE
 from clew.graph_store.server.locks import holding
 from support.command_line import clew, point_at, write
-from support.potteries import export, names
+from support.contents import graph_of, leftovers
+from support.potteries import agent_on, export, names
+from support.relays import relay
 
 DIES_IN_A_LOAD = """
 import os, sys
@@ -24,10 +31,9 @@ from clew.agent import Agent
 from clew.graph_store.connection import Connection
 
 def write(self, query, *rest, real=Connection.write):
-    rows = real(self, query, *rest)
     if sys.argv[1] in query:
         os.kill(os.getpid(), 9)
-    return rows
+    return real(self, query, *rest)
 
 Connection.write = write
 Agent().load(*sys.argv[2:], allow_shared=True)
@@ -50,32 +56,105 @@ def count(agent, pattern):
     return agent.cypher(f"RETURN COUNT {{ {pattern} }} AS n")[0]["n"]
 
 
-def test_a_load_killed_as_it_publishes_is_finished(new_agent, neo4j_server, monkeypatch, tmp_path):
-    agent = new_agent()
-    notes = write(tmp_path / "notes.md", "# Kilns\n\nThe kiln of Petra Lund burns hot.\n")
-    agent.load(write(tmp_path / "a.tsv", "Ada Voss\tknows\tBob Hale\n"), notes, allow_shared=True)
-    more = write(tmp_path / "b.tsv", "Petra Lund\tknows\tAda Voss\n")
-    point_at(monkeypatch, neo4j_server, agent.settings.space)
-    dies(DIES_IN_A_LOAD, "s.graph = CASE", more)
-    assert names(agent.ask("Who does Petra Lund know?")) == {"Ada Voss"}
-
-    assert "Its lock was taken over" in clew("load", more).err
-    assert count(agent, "(e:ClewEntry SPACE) WHERE e.member IS NOT NULL") == 3
-    assert count(agent, "(e:ClewEntity SPACE) WHERE e.nodes IS NOT NULL") == 1
-    assert NOTICE not in clew("load", more).err
-
-
-def test_documents_killed_while_clustered_are_finished(
+def test_a_load_killed_once_it_has_committed_is_finished_by_a_question(
     new_agent, neo4j_server, monkeypatch, tmp_path
 ):
-    agent = new_agent()
-    for name in ("Harnwick", "Tromsdal", "Lindholm"):
-        write(tmp_path / f"{name}.md", f"# {name}\n\n{name} is a town with a harbour.\n")
+    stages = []
+    agent = new_agent(progress=lambda stage, *_: stages.append(stage))
+    write(tmp_path / "notes.md", "# Kilns\n\nThe kiln of Petra Lund burns hot.\n")
+    write(tmp_path / "b.tsv", "Petra Lund\tknows\tAda Voss\n")
     point_at(monkeypatch, neo4j_server, agent.settings.space)
     dies(DIES_IN_A_LOAD, "SET p.theme", tmp_path)
-    assert agent.stats().passages == 3
-    assert agent.load(tmp_path).communities >= 1
-    assert count(agent, "(p:ClewPassage SPACE), (:ClewTheme {space: p.space, id: p.theme})") == 3
+    assert names(agent.ask("Who does Petra Lund know?")) == {"Ada Voss"}
+    assert "Its lock was taken over" in "".join(stages)
+    assert count(agent, "(p:ClewPassage SPACE), (:ClewTheme {space: p.space, id: p.theme})") == 1
+    assert count(agent, "(e:ClewEntity SPACE) WHERE e.nodes IS NOT NULL") == 1
+    assert NOTICE not in clew("load", tmp_path).err
+
+
+class Death(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("work", ["in place", "beside", "restore"])
+def test_a_change_that_dies_at_any_write_leaves_the_old_state_or_the_new(
+    new_agent, monkeypatch, tmp_path, work
+):
+    agent = new_agent()
+    victim = new_agent(space=agent.settings.space)
+    (folder := tmp_path / "files").mkdir()
+    left = [inf]
+
+    def save(boat):
+        write(folder / "boats.tsv", f"Ada\towns\t{boat}\nBo\towns\tAuk\n")
+        write(folder / "log.md", f"The {boat} left at dawn.")
+        return folder
+
+    def state():
+        graph, sources = graph_of(agent, keys=True), agent.sources()
+        found = agent._knowledge.view("ada").library.search("left at dawn").hits
+        return graph, agent.stats(), sources, [hit.text for hit in found]
+
+    def mortal(real):
+        def call(*arguments, **options):
+            left[0] -= 1
+            if left[0] < 0:
+                raise Death  # and so does every later write, as in a process that is gone
+            return real(*arguments, **options)
+
+        return call
+
+    states, given = {}, {}
+    for boat in ("Skua", "Tern"):
+        agent.load(save(boat), allow_shared=True)
+        states[boat], given[boat] = state(), agent.export(tmp_path / f"{boat}.clew").path
+    if work == "beside":
+        monkeypatch.setattr(sys.modules["clew.graph_store.loading.load"], "ONE_TRANSACTION", 0)
+    for kind, name in ((Connection, "write"), (Transaction, "run")):
+        monkeypatch.setattr(kind, name, mortal(getattr(kind, name)))
+    now, outcomes = "Tern", set()
+    for writes in count_from(1, 11 if work == "restore" else 4):
+        other, left[0] = {"Tern": "Skua", "Skua": "Tern"}[now], writes
+        with suppress(Death):
+            victim.load(given[other] if work == "restore" else save(other), replace=True)
+        is_done, left[0] = left[0] >= 0, inf
+        found = state()
+        assert found in states.values()
+        outcomes.add(found == states[other])
+        now = other if found == states[other] else now
+        if is_done:
+            break
+    assert (outcomes, leftovers(agent)) == ({False, True}, 0)
+
+
+def test_a_turn_that_a_load_overtakes_is_taken_again(new_agent, tmp_path):
+    agent = new_agent()
+    loader, loads = new_agent(space=agent.settings.space), ["Ada\towns\tSkua\n"]
+    agent.load(write(tmp_path / "a.tsv", "Bo\towns\tAuk\nAda\towns\tTern\n"), allow_shared=True)
+
+    def overtake(event):
+        if loads:
+            Context().run(loader.load, write(tmp_path / "a.tsv", loads.pop()))
+
+    assert names(agent.ask("What does Ada own?", on_event=overtake)) == {"Skua"}
+    assert len(agent.history()) == 1
+
+
+@pytest.mark.parametrize("cut_after", [b"ClewTurn", b"\xb0\x12", b"ClewContent"])
+def test_an_outage_is_ridden_out_and_doubles_nothing(new_agent, neo4j_server, tmp_path, cut_after):
+    """The second is Bolt's COMMIT, which the server gets and cannot answer."""
+    path = write(tmp_path / "a.tsv", "Ada\towns\tTern\n")
+    with relay(neo4j_server) as line, agent_on(line.credentials) as agent:
+        agent.stats()
+        line.cut(after=cut_after, seconds=0.7)
+        assert agent.ask("I live in Lyon.").status == "noted"
+        agent.load(path, allow_shared=True)
+        assert line.was_cut
+        assert (len(agent.history()), len(agent.memories()), agent.stats().relationships) == (
+            1,
+            1,
+            1,
+        )
 
 
 def test_a_writer_that_lost_its_lock_stops(new_agent):

@@ -36,7 +36,7 @@ def space(store: Store) -> Space:
 
 @pytest.fixture
 def load_text(space: Space, tmp_path: Path) -> Callable[..., LoadReport]:
-    """Loads each text, as a file, into `space`."""
+    """Makes `space` hold these texts, each read as a file."""
 
     def load_text(*texts: str, **options: Any) -> LoadReport:
         paths = [tmp_path / f"{number}.txt" for number in range(len(texts))]

@@ -1,5 +1,5 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
+import sys
 from datetime import date
 
 import pytest
@@ -87,20 +87,23 @@ def test_again_then_more_then_replace(store, space, load_text):
     assert not load_text(RIVERS).changed
     assert space.refresh() == revisions
 
-    more = load_text("Inn|flows_through|Österreich\nHungary|currency|forint")
+    more = load_text(RIVERS, "Inn|flows_through|Österreich\nHungary|currency|forint")
     assert (more.nodes.added, more.relationships.added) == (2, 2)
     assert worker.refresh().graph > revisions.graph
     assert hit(worker, "osterreich").degree == 3
 
     kept = "Danube|flows_through|Hungary"
-    assert load_text(kept, replace=True).relationships.removed == 8
+    assert load_text(kept).relationships.removed == 8
     assert triples(space) == [kept]
     assert space.names.exact(["rhine"]) == space.names.similar(["rhine"]) == []
     entries = "MATCH (e:ClewEntry {space: $space}) RETURN count(e) AS n"
     assert space.records.read(entries, {"space": space.name}) == [{"n": space.stats().nodes}]
 
 
-def test_an_interrupted_load_is_finished_by_the_next(space, load_text):
+@pytest.mark.parametrize("memory", [0, 2**20])
+def test_an_interrupted_load_leaves_nothing(space, load_text, monkeypatch, memory):
+    monkeypatch.setattr(sys.modules[load.__module__], "ONE_TRANSACTION", memory)
+
     def interrupt(stage, done, total):
         if stage == "relationships" and done:
             raise KeyboardInterrupt
@@ -108,19 +111,9 @@ def test_an_interrupted_load_is_finished_by_the_next(space, load_text):
     with pytest.raises(KeyboardInterrupt):
         load_text(RIVERS, progress=interrupt)
     assert space.stats().nodes == 0
-    assert load_text(RIVERS).nodes.added == 0
+    assert load_text(RIVERS).nodes.added == 8
     assert triples(space) == sorted(RIVERS.splitlines())
     assert hit(space, "rhine").degree == 4
-
-
-def test_loads_at_the_same_time_take_turns(store, space):
-    def add(name):
-        data = GraphData(Triples([(name, "knows", "Ada"), ("Ada", "knows", "Bob")]))
-        load(store.space(space.name), data, allow_shared=True)
-
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(add, ["Cy", "Di"]))
-    assert (space.stats().nodes, space.stats().relationships) == (4, 3)
 
 
 def test_an_export_keeps_its_shape(space, load_text):
@@ -157,30 +150,29 @@ def test_an_export_keeps_its_shape(space, load_text):
     assert len({space.nodes.relationship_key(kari, "PAID", bill, row["p"]) for row in rows}) == 2
 
 
-def test_exports_that_reuse_ids_join_by_name_only(space, load_text):
+def test_exports_share_only_the_nodes_that_they_describe_alike(space, load_text):
     first = export(node(0, "Cat", name="Tom"), node(1, "Cat", name="Kit"), edge(0, 0, "LIKES", 1))
-    second = export(node(0, "Cat", name="Mog"), node(1, "Cat", name="Tom"), edge(0, 0, "LIKES", 1))
+    second = export(node(0, "Cat", name="Mog"), node(1, "Cat", name="Kit"), edge(0, 0, "LIKES", 1))
     load_text(first)
-    assert "already belong to different nodes" in load_text(second).warnings[0]
-    assert not load_text(second, first).changed
-    load_text("Kit|LIKES|Mog")
-    assert triples(space) == ["Kit|LIKES|Mog", "Mog|LIKES|Tom", "Tom|LIKES|Kit"]
-    assert space.stats().labels == {"Cat": 3}
+    load_text(second, first, export(node(0, "Cat", name="Tom", age=9)), "Kit|LIKES|Mog")
+    assert triples(space) == ["Kit|LIKES|Mog", "Mog|LIKES|Kit", "Tom|LIKES|Kit"]
+    assert space.stats().labels == {"Cat": 4}
+    assert [each.name for each in space.nodes.resolve(["0", "1"])] == ["Tom", "Kit"]
 
 
 def test_replace_updates_labels_and_properties(space, load_text):
     load_text(export(node(0, "Cat Young", name="Tom", age=1), edge(0, 0, "LICKS", 0, a=1)))
     newer = export(node(0, "Cat Old", name="Tom"), edge(0, 0, "LICKS", 0, b=2))
-    report = load_text(newer, replace=True)
+    report = load_text(newer)
     assert (report.nodes.updated, report.relationships.updated) == (1, 1)
     assert space.nodes.resolve(["0"])[0].labels == ("Cat", "Old")
-    assert not load_text(newer, replace=True).changed
+    assert not load_text(newer).changed
 
 
 def test_a_dangling_relationship_writes_nothing(space, load_text):
     with pytest.raises(UserError, match=r"0\.txt, line 2: there is no node with id '9'"):
         load_text(export(node(0, "Cat", name="Tom"), edge(0, 0, "LIKES", 9)))
-    assert space.stored_source() == "empty"
+    assert space.stats().source == "empty"
 
 
 def test_the_cap_on_values_is_reported(space, load_text, monkeypatch):

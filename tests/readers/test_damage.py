@@ -8,8 +8,9 @@ import pytest
 from clew.agent.documents.names import Usage
 from clew.agent.documents.passages import new_passage, placed
 from clew.agent.readers.documents import read_document
+from clew.agent.readers.preview import preview
 from clew.graph_store.errors import UserError
-from support.mutations import DOCUMENTS, mutated
+from support.mutations import DOCUMENTS, GRAPHS, mutated
 
 ROUNDS = 100
 
@@ -36,3 +37,14 @@ def test_a_damaged_document_is_read_or_refused(write, name):
             json.dumps(analysed(path), ensure_ascii=False).encode()
         except UserError as error:
             assert name in str(error)
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_a_damaged_graph_file_is_read_or_skipped(write, name):
+    chance, ports = random.Random(name), write("ports.csv", "id,name\n1,Bergen\n2,Oban")
+    assert not preview([write(name, GRAPHS[name]), ports]).skipped
+    for _ in range(ROUNDS):
+        found = preview([write(name, mutated(GRAPHS[name].encode(), chance)), ports])
+        assert found.catalog.label("Port").count >= 2
+        for each in found.skipped:
+            assert name in each.reason and "could not be read (" not in each.reason

@@ -134,7 +134,6 @@ def test_a_word_file(read):
         ("a.pdf", pdf([(10, "x")])[:200], "is damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0 locked", "is encrypted"),
         ("a.docx", b"PK\x03\x04 cut short", "is damaged"),
-        ("a.doc", b"old", "Save it as DOCX"),
         ("a.txt", b"\x00\x01\x02\x03", "not text"),
         ("a.md", "\n", "is empty"),
         ("a.html", "<script>x()</script>", "holds no text"),

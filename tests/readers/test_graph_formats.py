@@ -10,8 +10,7 @@ import pytest
 
 from clew.agent.readers import read_graph
 from clew.graph_store.errors import UserError
-from clew.graph_store.graph import Graph
-from clew.graph_store.loading.exports import add_exports
+from clew.graph_store.loading.composition import compose
 
 PREFIXES = """@prefix : <http://example.org/> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -128,10 +127,12 @@ def test_rdf_files_are_one_graph(write):
     assert read_graph(paths).exports == [export]
 
 
-def test_an_iri_is_the_same_node_in_a_later_load(write):
-    graph = Graph()
-    for text in (':t a :Boat ; rdfs:label "Tern" .', ":t :length 8 ."):
-        add_exports(graph, read_graph([write("g.ttl", PREFIXES + text)]).exports, [])
+def test_an_iri_is_the_same_node_in_every_file_and_a_relative_one_is_not(write):
+    cards = [write(f"{n}/card.ttl", f"{PREFIXES} <#me> :age {n} .") for n in (30, 40)]
+    assert len(compose(read_graph(cards)).graph.nodes) == 2
+    texts = (':t a :Boat ; rdfs:label "Tern" .', ":t :length 8 .")
+    paths = [write(f"{n}.ttl", PREFIXES + text) for n, text in enumerate(texts)]
+    graph = compose(read_graph(paths)).graph
     assert list(graph.nodes.values()) == [
         (("Boat",), {"name": "Tern", "length": 8, "uri": "http://example.org/t"})
     ]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from clew.agent.readers import read_graph
 from clew.graph_store.errors import UserError
+from clew.graph_store.loading.composition import compose
 
 BOATS = [
     ["id", "name", "length", "launched", "afloat"],
@@ -87,7 +88,26 @@ def test_every_way_of_saving_a_table_reads_the_same(read, rows, separator, end, 
         (["1,200.5", "(8)"], [1200.5, -8.0], ""),
         (["1\u00a0200", "1.2E+1"], [1200, 12], ""),
         (["1,200", "8"], [1.2, 8.0], "line 2: '1,200' in x reads two ways"),
-        (["$5", "$7.50"], [5.0, 7.5], "without \\$"),
+        (["$5", "$7.50"], [5.0, 7.5], "in USD"),
+        (["-$5", "($1.5k)", "2,000.5 USD", "$3m"], [-5.0, -1500.0, 2000.5, 3e6], "in USD"),
+        (["12%", "7.5 %"], [12.0, 7.5], "in %"),
+        (["900 g", "2kg", "3 kilos", "1 lb"], [0.9, 2.0, 3.0, 0.45359237], "in kg"),
+        (["1h 30m", "45 min", "2 hours"], [90, 45, 120], "in min"),
+        (["5 ft 11 in", "180 cm", "1.7 m", "160cm"], [180.34, 180.0, 170.0, 160.0], "in cm"),
+        (["1 berth", "4 berths"], [1, 4], "in berth"),
+        (["2k", "1.5m"], [2000, 1500000], ""),
+        (["12 Quay", "3A", "4B", "1st"], ["12 Quay", "3A", "4B", "1st"], ""),
+        (["2 eggs", "3 lemons"], ["2 eggs", "3 lemons"], ""),
+        (["Yes", "no", "n/a"], [True, False, None], ""),
+        (["Y", "N"], [True, False], ""),
+        (["N", "N"], ["N", "N"], ""),
+        (["yes", "no", "maybe"], ["yes", "no", "maybe"], ""),
+        (["a; b", "b", ""], [["a", "b"], ["b"], None], ""),
+        (["a, b", "b, a", "c"], [["a", "b"], ["b", "a"], ["c"]], ""),
+        (["['a', 'b']", "[]"], [["a", "b"], []], ""),
+        (["Oban, UK", "Hull, UK", "UK"], ["Oban, UK", "Hull, UK", "UK"], ""),
+        (["It leaks; we bail it out each day"], ["It leaks; we bail it out each day"], ""),
+        (["New\u00a0York", "\u200bNew York\u202f"], ["New York"] * 2, ""),
         (["5", "n/a", "NULL"], [5, None, None], ""),
         (["5", "6", "about 7"], [5, 6, "about 7"], "line 4: x has cells unlike"),
         (["007", "12"], ["007", "12"], ""),
@@ -206,7 +226,98 @@ def test_small_numbers_alone_make_no_foreign_key(read):
 def test_files_of_one_name_are_one_table_and_no_row_is_lost(read):
     data = read({"2023/ports.csv": PORTS, "2024/ports.csv": "portID,name\n2,Hull"})
     assert [row["name"] for row in rows_of(data)] == ["Bergen", "Oban", "Hull"]
-    assert "portID is empty or repeats" in data.warnings[0]
+    assert "has the keys of another Port table" in data.warnings[0]
+    years = {f"{n}/ports.csv": f"portID,name\n{n},Port {n}" for n in (1, 2)}
+    assert len(links_of(read(years | {"boats.csv": "id,portID\n7,1\n8,2"}))) == 2
+
+
+def test_tables_with_the_same_ids_link_only_to_their_neighbours(read):
+    files = {}
+    for town in ("oban", "hull"):
+        files[f"{town}/crews.csv"] = f"id,name,boss_id\n1,Ada of {town},\n2,Bo of {town},1"
+        files[f"{town}/boats.csv"] = f"id,name,crew_id\n1,Tern of {town},2"
+        files[f"{town}_piers.csv"] = f"id,name\n1,Pier of {town}"
+        files[f"{town}_cranes.csv"] = f"id,name,pier_id\n1,Crane of {town},1"
+    data = read(files | {"trips.csv": "id,boat_id\n1,1"})
+    [nodes] = (export.nodes for export in data.exports)
+    towns = [{nodes[end].properties["name"][-4:] for end in link[::2]} for link in links_of(data)]
+    assert sorted(map(len, towns)) == [1] * 6
+    assert re.search(
+        "boat_id could refer to .*hull/boats.csv or .*oban/boats.csv", str(data.warnings)
+    )
+
+
+def test_a_copy_counts_once_and_units_agree_across_files(read):
+    sacks = "id,weight\n1,2 kg\n2,3 kg"
+    data = read({"sacks.csv": sacks, "sacks (1).csv": sacks, "b/sacks.csv": "id,weight\n3,500 g"})
+    assert [row["weight"] for row in rows_of(data)] == [2, 3, 0.5]
+
+
+def test_currencies_stay_apart_in_a_column_of_their_own(read):
+    data = read({"t.csv": "id,fee\n1,$100\n2,€90"})
+    assert [(row["fee"], row["fee currency"]) for row in rows_of(data)] == [
+        (100, "USD"),
+        (90, "EUR"),
+    ]
+
+
+def test_several_keys_in_a_cell_are_several_relationships(read):
+    data = read({"ports.csv": PORTS, "boats.csv": "id,name,port_ids\n1,Tern,1;2\n2,Auk,2"})
+    assert [link[2] for link in links_of(data)] == ["Port:1", "Port:2", "Port:2"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "kept"),
+    [
+        ("a,x,£10.50 / b,y,£2 / Total,,£12.50", "ab"),
+        ("a,x,1 / b,y,2 / ,TOTAL:,3", "ab"),
+        ("a,x,1 / b,y,2 / ,,3", "ab"),
+        ("Total,,3 / a,x,1 / b,y,2", "ab"),
+        ("a,x,1 / b,y,2 / Total (2 boats),,7 / Average,,1.5", "ab"),
+        ("a,x,1 / b,y,2 / East total,,3 / c,x,4 / Subtotal West,,4 / Grand total,,7", "abc"),
+        ("a,x,1 / b,y,2 / Total,all,3", "ab"),
+        ("a,x,1 / b,y,2 / Total,oil,9", "abT"),
+        ("a,x,4 / Total Recall,y,4 / b,x,1 / Total,all,9", "aTb"),
+    ],
+)
+def test_rows_that_only_add_up_others_are_left_out(read, lines, kept):
+    data = read({"t.csv": "\n".join(["name,kind,amount", *lines.split(" / ")])})
+    assert "".join(row["name"][0] for row in rows_of(data)) == kept
+
+
+def test_a_sheets_number_formats_are_read_as_shown(read):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "zip", "discount", "load", "fee", "phone"])
+    book.active.append(["Tern", 2139, 0.07, 3, 1200.5, 5550101])
+    formats = ("General", "00000", "0.0%", '0 "kg"', "[$€-407] #,##0.00_);[Red]-0", "000\\-0000")
+    for cell, format in zip(book.active[2], formats, strict=True):
+        cell.number_format = format
+    book.save(raw := BytesIO())
+    [row] = rows_of(read({"b.xlsx": raw.getvalue()}))
+    assert list(row.values()) == ["Tern", "02139", 7, 3, 1200.5, "555-0101"]
+
+
+def test_neo4j_admin_ids_booleans_and_vectors(read):
+    vector = '"at:vector{coordinateType:float,dimensions:2}"'
+    data = read(
+        {
+            "berths.csv": f"pier:ID(B),no:ID(B),free:boolean,{vector}\n"
+            "1,12,true,1;2.5\n11,2,0,\n3,4,,",
+            "boats.csv": "id:ID(T){id-type:int},seen:datetime{timezone:+02:00}\n"
+            "007,2024-05-01T10:00",
+            "moored.csv": ":START_ID(T),:END_ID(B),:END_ID(B)\n7,11,2",
+            "booked.csv": ":START_ID(T),:END_ID(B)\n007,34",
+        }
+    )
+    graph = compose(data).graph
+    assert [node.properties for node in graph.nodes.values()] == [
+        {"pier": "1", "no": "12", "free": True, "at": [1.0, 2.5]},
+        {"pier": "11", "no": "2", "free": False},
+        {"pier": "3", "no": "4"},
+        {"id": 7, "seen": "2024-05-01T10:00:00+02:00"},
+    ]
+    piers = [(edge.type, graph.nodes[edge.end].properties["pier"]) for edge in graph.edges.values()]
+    assert piers == [("MOORED", "11"), ("BOOKED", "3")]
 
 
 def test_a_workbook(read):
@@ -239,7 +350,7 @@ def test_neo4j_admin_csv_with_id_spaces_and_a_header_file(read):
             "ports.csv": ':ID(Port),at:point{crs:WGS-84},open:boolean\n1,"{x:5.3,y:60.4}",TRUE',
         }
     )
-    assert data.exports[-1].nodes == {
+    assert compose(data).graph.nodes == {
         "Boat:1": (("Boat", "Ketch"), {"boatId": "1", "name": "Tern", "crew": [2, 3]}),
         "Port:1": (("Port",), {"at": {"srid": 4326, "x": 5.3, "y": 60.4}, "open": True}),
     }
@@ -261,7 +372,7 @@ def test_neo4j_admin_csv_with_id_spaces_and_a_header_file(read):
 )
 def test_gremlin_and_apoc_csv(read, files):
     data = read(files)
-    assert data.exports[-1].nodes == {
+    assert compose(data).graph.nodes == {
         "a": (("Pilot",), {"name": "Ada", "age": 31}),
         "b": (("Pilot",), {"name": "Bob"}),
     }

@@ -37,6 +37,42 @@ DOCUMENTS = {
     "kiln.js": "// Heat\nexport function fire(a) {\n  return require('./flue');\n}\n"
     "class K {\n  go() {}\n}\n",
 }
+HARBOUR = """
+CREATE TABLE ports (code INTEGER PRIMARY KEY, name TEXT, photo BLOB);
+CREATE TABLE boats (n INTEGER PRIMARY KEY, name, afloat BOOLEAN, built DATE, home REFERENCES PORTS);
+CREATE TABLE calls (a REFERENCES boats (N), b REFERENCES ports, times, PRIMARY KEY (a, b));
+CREATE TABLE berths (pier REFERENCES ports, slot, PRIMARY KEY (pier, slot));
+CREATE TABLE stays (id INTEGER PRIMARY KEY, p, s, FOREIGN KEY (p, s) REFERENCES berths);
+CREATE TABLE unused (id);
+CREATE VIEW everything AS SELECT * FROM boats;
+INSERT INTO ports VALUES (1, 'Bergen', x'00ff'), (2, 'Oban', NULL);
+INSERT INTO boats VALUES (1, 'Tern', 1, '2001-02-03', 2), (2, 'Auk', 0, NULL, 1);
+INSERT INTO calls VALUES (1, 1, 4);
+INSERT INTO berths VALUES (1, 2);
+INSERT INTO stays VALUES (9, 1, 2);
+"""
+_TERN = {
+    "type": "node",
+    "id": 0,
+    "labels": ["Boat"],
+    "properties": {"name": "Tern", "crew": [1, 2]},
+}
+_TOWS = {"type": "relationship", "id": 0, "label": "TOWS", "start": {"id": 0}, "end": _TERN}
+GRAPHS = {
+    "facts.tsv": "subject\trelation\tobject\nTern\thome_port\tOban\nTern\tbuilt\t2001\n",
+    "boats.csv": "Fleet\nid,name,fee,load,afloat,built,flags,port_id\n"
+    '1,Tern,"$1,200.50",900 g,Y,15/03/2021,red; blue,2\n2,Auk,€3k,2 kg,N,2 Jan 2022 1:05 pm,red,1\n'
+    "Total,,4200.5,,,,,\n",
+    "links.csv": "source,target,type,share\nBergen,Oban,near,5%\nOban,Hull,near,7.5%\n",
+    "nodes.csv": 'a:ID(S),b:ID(S){id-type:int},"v:vector{dimensions:2}",at:point,'
+    't:datetime{timezone:UTC},:LABEL\nx,1,1;2,"{x:1,y:2}",2024-05-01T10:00,Boat;Ketch\n',
+    "export.jsonl": f"{json.dumps(_TERN)}\n{json.dumps(_TOWS)}\n",
+    "links.json": json.dumps({"nodes": [{"id": "a"}], "links": [{"source": "a", "target": "b"}]}),
+    "boats.json": json.dumps([{"id": 1, "at": {"x": 1.5}, "sails": [{"m": 2}], "port_id": 1}] * 2),
+    "graph.graphml": '<graphml><key id="k" attr.name="age" attr.type="int"/><graph><node id="a">'
+    '<data key="k">3</data></node><edge source="a" target="a"/></graph></graphml>',
+    "graph.ttl": '@prefix : <http://e.org/> . :t a :Boat ; :at [ :n 8.5 ] ; :flag "red"@en, 1 .',
+}
 _PIECES = [
     *"\n\r\t ,;|\"'`#<>[]{}()\\:=-.%$&*_0\0\x0c\x85\u00a0\u00b2\u0130\u0301\u2028\ufeff\u4e2d",
     *("\n\n", "May ", "of ", "The ", "March 1999", "9999-12-31", "0001-01-01", "00:00", "1e999"),

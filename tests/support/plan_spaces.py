@@ -25,5 +25,5 @@ def loaded(
         [ExportedEdge(str(number), Edge(*edge), number) for number, edge in enumerate(edges)],
     )
     space = store.space(name)
-    load(space, GraphData(exports=[export]), replace=True, allow_shared=True)
+    load(space, GraphData(exports=[export]), allow_shared=True)
     return space

@@ -34,6 +34,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Bring a graph or documents": {
         "load": graphs.load,
+        "sources": graphs.sources,
         "export": graphs.export,
         "embed": graphs.embed,
         "attach": graphs.attach,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from clew.agent.readers.decoding import decode_lines, read_bytes, suffix_of
 from clew.agent.readers.documents.code import code_parts
-from clew.agent.readers.documents.formats import Format, format_of, unsupported
+from clew.agent.readers.documents.formats import Format, format_of
 from clew.agent.readers.documents.html import html_text
 from clew.agent.readers.documents.markdown import markdown_text
 from clew.agent.readers.documents.passages import Text, passages
@@ -23,8 +23,6 @@ __all__ = ["read_document"]
 def read_document(path: Path, name: str, warnings: list[str] | None = None) -> Document:
     """The file's passages. A `UserError` says why there are none; `warnings` gains any doubts."""
     warnings = [] if warnings is None else warnings
-    if reason := unsupported(path):
-        raise UserError(reason)
     raw = read_bytes(path, MAX_DOCUMENT_BYTES)
     if not raw.strip():
         raise UserError(f"{path} is empty.")

@@ -21,13 +21,6 @@ _SUFFIXES: dict[Format, str] = {
 }
 FORMATS = {f".{each}": format for format, names in _SUFFIXES.items() for each in names.split()}
 _CODE_NAMES = ("makefile", "dockerfile", "gemfile", "rakefile", "jenkinsfile", "cmakelists.txt")
-_SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".epub"), "DOCX or PDF"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp"), "PDF"),
-    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers", ".parquet"), "XLSX or CSV"),
-    **dict.fromkeys((".rdf", ".owl", ".jsonld", ".nq", ".trig"), "Turtle or N-Triples"),
-    **dict.fromkeys((".gexf", ".gml"), "GraphML"),
-}
 _HTML = re.compile(rb"\W*(!doctype html|html[\s>])", re.IGNORECASE)
 _JSON = re.compile(rb'[\s\xef\xbb\xbf]*(\[\s*)?\{\s*"')
 RECORD_FIELD = re.compile(r'"(text|contents?|body|messages?|passage)"\s*:', re.IGNORECASE)
@@ -52,11 +45,3 @@ def holds_records(start: str) -> bool:
     start = start.lstrip("\ufeff\xef\xbb\xbf\xff\xfe \t\r\n")
     listed = start.startswith("[") or re.search(r'\}[ \t]*[\r\n]+\{|"messages"\s*:\s*\[', start)
     return bool(listed and RECORD_FIELD.search(start))
-
-
-def unsupported(path: Path) -> str | None:
-    """What to do about a format that holds knowledge but that Clew does not read."""
-    suffix = suffix_of(path)
-    if suffix not in _SAVE_AS:
-        return None
-    return f"{path}: Clew does not read {suffix} files. Save it as {_SAVE_AS[suffix]}."

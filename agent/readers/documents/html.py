@@ -1,11 +1,10 @@
 """A web page's own text, without its scripts and menus."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clew.agent.readers.decoding import decode, encoding_of, split_lines
+from clew.agent.readers.decoding import decode, split_lines
 from clew.agent.readers.documents.passages import Block, Text, table_row
 from clew.graph_store.errors import UserError
 
@@ -18,13 +17,12 @@ _INLINE = re.compile(
     "span|strong|su[bp]|time|tt|u|var|wbr"
 )
 _HEADING = re.compile("h[1-6]")
-_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 
 
 def html_text(raw: bytes, path: Path, warnings: list[str]) -> Text:
     from lxml import etree
 
-    source = "\n".join(split_lines(_decode(raw, path, warnings), path))
+    source = "\n".join(split_lines(decode(raw, path, warnings), path))
     # The HTML parser knows only HTML's own entities, and reads no DTD.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(source.encode(), parser)
@@ -37,15 +35,6 @@ def html_text(raw: bytes, path: Path, warnings: list[str]) -> Text:
     page.close("paragraph")
     title = _flat(h1) if (h1 := root.find(".//h1")) is not None else ""
     return Text(page.blocks, title or " ".join(root.findtext("head/title", "").split()))
-
-
-def _decode(raw: bytes, path: Path, warnings: list[str]) -> str:
-    """A page that is not UTF-8 may say what it is. Browsers take Latin-1 for Windows-1252."""
-    declared = _CHARSET.search(raw[:4096])
-    if declared and encoding_of(raw) == "cp1252" and declared[1].lower() != b"iso-8859-1":
-        with suppress(LookupError, UnicodeError):
-            return raw.decode(declared[1].decode())
-    return decode(raw, path, warnings)
 
 
 class _Page:

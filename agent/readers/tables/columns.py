@@ -1,22 +1,35 @@
 """Giving each column of a table the type that its cells spell."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from clew.agent.readers.lookalikes import lookalikes
+from clew.agent.readers.tables.amounts import (
+    Amount,
+    amount,
+    are_comparable,
+    meaning_of_m,
+    to_one_unit,
+    whole_or_not,
+)
 from clew.agent.readers.tables.days import SHORT_YEAR, moment
 from clew.agent.readers.tables.grid import listed_lines
 from clew.agent.readers.tables.layout import Sheet
-from clew.agent.readers.tables.numbers import number, without_unit
+from clew.agent.readers.tables.lists import lists
+from clew.agent.readers.tables.numbers import number
 from clew.agent.readers.tables.wording import is_code, is_flag, is_id, is_name, is_time
 
 _NULLS = ("", "NULL", "null", "\\N")
 # Among numbers or dates only: NA is also Namibia.
 _MISSING = re.compile(r"n/?a|nan|none|nil|-?inf(inity)?|[-\u2013\u2014?.]|#[A-Z/0]+[!?]?", re.I)
 _WHOLE = re.compile(r"(0|-?[1-9]\d{0,17})(\.0+)?", re.ASCII)
+_DIGIT = re.compile(r"\d")
+_TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "1", "\u2713", "\u2714"), True)
+_TRUTHS |= dict.fromkeys(("false", "no", "n", "f", "0", "\u2717", "\u2718"), False)
 _MOSTLY = 0.6
 _SERIAL_DAYS = range(10_000, 70_000)
 
@@ -38,36 +51,45 @@ class Columns:
             for at in range(len(sheet.headings))
         ]
 
-    def typed(self) -> dict[str, list[Any]]:
-        """Each column's values by its heading, with None for a cell that has none."""
-        return {heading: self.column(at) for at, heading in enumerate(self._sheet.headings)}
+    def typed(self, chosen: Iterable[int] | None = None) -> dict[str, list[Any]]:
+        """Each column's values by its heading, with None for a cell that has none. Those with a
+        unit are amounts, for `settle_units`."""
+        found = {}
+        for at in range(len(self._texts)) if chosen is None else chosen:
+            values = self._values(at)
+            found[self._sheet.headings[at]] = [values.get(r.cells[at]) for r in self._sheet.rows]
+        return found
 
-    def column(self, at: int) -> list[Any]:
-        values = self._values(at)
-        return [values.get(row.cells[at]) for row in self._sheet.rows]
+    def settled(self, chosen: Iterable[int]) -> dict[str, list[Any]]:
+        columns = self.typed(chosen)
+        settle_units([(self._sheet.place, columns)], self._warnings)
+        return columns
 
     def _values(self, at: int) -> Values:
         heading, texts = self._sheet.headings[at], self._texts[at]
         if is_id(heading) and all(map(_WHOLE.fullmatch, texts)):
             return {text: int(text.partition(".")[0]) for text in texts}
+        given = [text for text in texts if not _MISSING.fullmatch(text)]
         if not (is_name(heading) or is_id(heading) or is_code(heading)):
-            given = [text for text in texts if not _MISSING.fullmatch(text)]
-            found = _booleans(heading, given) or self.numbers(at, given) or self._days(at, given)
+            found = _booleans(heading, given) or self._numbers(at, given) or self._days(at, given)
             if found:
                 return self._with_the_rest(at, given, found)
+        stated = (*self._sheet.key, *(x for each in self._sheet.declared for x in each.columns))
+        if not (is_name(heading) or heading in stated) and (found := lists(heading, given)):
+            return found
         if not is_id(heading):
             self._warnings += lookalikes(self._sheet.place, f"in {heading},", texts)
         return {text: text for text in texts}
 
-    def numbers(self, at: int, texts: Sequence[str]) -> Values:
-        if not _mostly(sum(text[-1].isdigit() or len(text) < 20 for text in texts), texts):
+    def _numbers(self, at: int, texts: Sequence[str]) -> Values:
+        figures = sum(text[-1].isdigit() or len(text) < 25 for text in texts)
+        if not _mostly(figures, texts) or any(re.match(r"0\d+$", text) for text in texts):
             return {}
-        figures = {text: without_unit(text) for text in texts}
-        units = {unit for _, unit in figures.values()} - {""}
-        if len(units) > 1 or any(re.match(r"0\d+$", text) for text in texts):
+        if not _mostly(sum(map(bool, map(_DIGIT.search, texts))), texts):
             return {}
+        m_is = meaning_of_m(texts)
         point, comma = (
-            {t: n for t, (figure, _) in figures.items() if (n := number(figure, mark)) is not None}
+            {text: n for text in texts if (n := amount(text, mark, m_is)) is not None}
             for mark in ".,"
         )
         found: Values = comma if len(comma) > len(point) else point
@@ -75,16 +97,9 @@ class Columns:
             return {}
         if len(point) == len(comma) and point != comma:
             found = self._either_number(at, point, comma)
-        if units:
-            unit = units.pop()
-            text = next(text for text, figure in figures.items() if figure[1])
-            self._warn(at, text, f"was read as a number, and so was its column, without {unit}")
-        kind = (
-            int
-            if all(each == int(each) and abs(each) < 2**62 for each in found.values())
-            else float
-        )
-        return {text: kind(each) for text, each in found.items()}
+        if not are_comparable(found.values()):
+            return {}
+        return dict(zip(found, whole_or_not(list(found.values())), strict=True))
 
     def _either_number(self, at: int, point: Values, comma: Values) -> Values:
         """1.234 and 1,234 each read two ways. Semicolons go with decimal commas."""
@@ -95,8 +110,9 @@ class Columns:
         if len(marks) == 1 and separator and text in comma:
             return comma if "," in marks else point
         found = comma if separator == ";" and "," in text and text in comma else point
+        figure = getattr(found[text], "figure", found[text])
         advice = "If that is wrong, save the numbers with a decimal point and no thousands marks"
-        self._warn(at, text, f"reads two ways, and was taken as {found[text]}. {advice}")
+        self._warn(at, text, f"reads two ways, and was taken as {figure}. {advice}")
         return found
 
     def _days(self, at: int, texts: Sequence[str]) -> Values:
@@ -154,14 +170,30 @@ class Columns:
         self._warnings.append(f"{self._sheet.place}, line {line}: {text!r} in {heading} {problem}.")
 
 
+def settle_units(tables: Sequence[tuple[Path, dict[str, list[Any]]]], warnings: list[str]) -> None:
+    """These are tables of one kind of thing, so a heading has the same unit in all."""
+    measured = {
+        heading: place
+        for place, columns in tables
+        for heading, cells in columns.items()
+        if Amount in map(type, cells)
+    }
+    for heading, place in measured.items():
+        having = [columns for _, columns in tables if heading in columns]
+        warnings.append(f"{place}: {to_one_unit(heading, having)}.")
+
+
 def _mostly(count: int, texts: Sequence[str]) -> bool:
     return count > 0 and count >= _MOSTLY * len(texts)
 
 
 def _booleans(heading: str, texts: Sequence[str]) -> Values:
-    spellings = ("true", "false", "1", "0") if is_flag(heading) else ("true", "false")
-    spelled = all(text.lower() in spellings for text in texts)
-    return {text: text.lower() in ("true", "1") for text in texts} if spelled else {}
+    """One letter, or NO in capitals, could be anything until its opposite turns up."""
+    found = {text: _TRUTHS.get(text.lower()) for text in texts[:50]}
+    if None in found.values() or (not is_flag(heading) and {"0", "1"} & found.keys()):
+        return {}
+    is_plain = any(len(text) > 1 and text != "NO" for text in found)
+    return found if is_plain or is_flag(heading) or len(set(found.values())) > 1 else {}
 
 
 def _moments(texts: Sequence[str], day_first: bool) -> dict[str, datetime]:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from clew.agent.readers.tables import wording
+from clew.agent.readers.tables.layout import Declared
+from clew.graph_store.sources import Nearness, nearness, shared_words
 
 _NAMED_SHARE = 0.5
 """Of a column's distinct values, how many must be keys of a table that its heading names."""
 _UNNAMED_SHARE = 0.9
+_NAMED = 5
+"""The least rank of a reference whose heading names its target."""
 
 
 @dataclass(eq=False)
@@ -21,6 +25,10 @@ class Table:
     columns: dict[str, list[Any]]
     places: list[tuple[Path, int]]
     """Each row's file and line."""
+    files: list[str] = field(default_factory=list)
+    """The sources that hold it, or parts of it."""
+    key: Sequence[str] = ()
+    declared: Sequence[Declared] = ()
 
     @cached_property
     def noun(self) -> tuple[str, ...]:
@@ -40,8 +48,26 @@ class Table:
         }
 
     @cached_property
+    def items(self) -> dict[str, list[list[str]]]:
+        """Likewise for the columns with several values in a cell."""
+        return {
+            heading: [list(map(str, cell or ())) for cell in cells]
+            for heading, cells in self.columns.items()
+            if set(map(type, cells)) - {type(None)} == {list}
+        }
+
+    def named_by(self, headings: Sequence[str]) -> list[list[str]]:
+        """The keys that each row holds in these columns."""
+        if headings[0] in self.items:
+            return self.items[headings[0]]
+        rows = zip(*(self.columns[heading] for heading in headings), strict=True)
+        return [[] if None in row else [",".join(map(str, row))] for row in rows]
+
+    @cached_property
     def own_ids(self) -> list[str]:
         """The columns that are named as this table's id, and not as a pointer to another's."""
+        if len(self.key) == 1 and self.key[0] in self.texts:
+            return list(self.key)
         return [
             heading
             for heading in self.texts
@@ -71,28 +97,46 @@ class Reference:
     heading: str
     target: Table
     key: str
+    declared: Declared | None = None
 
-    def rows(self) -> list[int | None]:
-        """The target's row that each of the table's rows refers to."""
-        index = self.target.unique[self.key]
-        return [index.get(text or "") for text in self.table.texts[self.heading]]
+    def rows(self) -> list[list[int | None]]:
+        """The target's rows that each of the table's rows refers to."""
+        headings, _, keys = self.declared or ([self.heading], "", [self.key])
+        index = {key: n for n, named in enumerate(self.target.named_by(keys)) for key in named}
+        return [list(map(index.get, named)) for named in self.table.named_by(headings)]
 
 
-def find_references(tables: Sequence[Table], warnings: list[str]) -> list[Reference]:
-    found = []
+def within_reach(files: Sequence[str], tables: Iterable[Table]) -> dict[Table, Nearness]:
+    """Of the tables of each label, those that lie nearest. The others' ids mean other things."""
+    found = {}
+    best: dict[str, Nearness] = {}
     for table in tables:
+        ways = (nearness(one, other) for one in files for other in table.files)
+        if near := max(filter(None, ways), default=None):
+            found[table], best[table.label] = near, max(near, best.get(table.label, near))
+    return {table: near for table, near in found.items() if near == best[table.label]}
+
+
+def find_references(
+    tables: Sequence[Table], others: Sequence[Table], warnings: list[str]
+) -> list[Reference]:
+    """`others` can only be referred to."""
+    found: list[Reference] = []
+    databases = {file for table in tables if table.declared for file in table.files}
+    for table in tables:
+        found += _declared(table, tables)
+        stated = {heading for each in table.declared for heading in each.columns}
+        least = _NAMED if databases.intersection(table.files) else 0
+        reach = within_reach(table.files, (*tables, *others))
         best: dict[str, tuple[int, Reference]] = {}
-        for heading in table.texts:
-            ranked = sorted(_candidates(table, heading, tables), key=lambda each: -each[0])
-            leaders = {each.target.label for rank, each in ranked if rank == ranked[0][0]}
-            if len(leaders) == 1 and ranked[0][0] > 0:
-                best[heading] = ranked[0]
+        for heading in (each for each in (*table.texts, *table.items) if each not in stated):
+            ranked = [each for each in _candidates(table, heading, reach) if each[0][0] >= least]
+            top = max((rank for rank, _ in ranked), default=(0,))
+            leaders = {each.target: each for rank, each in reversed(ranked) if rank == top}
+            if len(leaders) == 1 and top[0] > 0:
+                best[heading] = top[0], leaders.popitem()[1]
             elif leaders:
-                warnings.append(
-                    f"{table.places[0][0]}: {heading} could refer to {' or '.join(sorted(leaders))}"
-                    f", and stays a property. To link it, end its heading with the table's name, "
-                    f"as in `{'_'.join(ranked[0][1].target.noun)}_id`."
-                )
+                warnings.append(_in_doubt(table, heading, list(leaders)))
         # A copied name beside a proper key is no second relationship.
         named = {each.target for rank, each in best.values() if rank > 1}
         keyed = {
@@ -109,27 +153,48 @@ def find_references(tables: Sequence[Table], warnings: list[str]) -> list[Refere
     return found
 
 
+def _declared(table: Table, tables: Sequence[Table]) -> Iterator[Reference]:
+    for each in table.declared:
+        for target in tables:
+            if target.name == each.table and not set(table.files).isdisjoint(target.files):
+                heading = each.columns[0] if len(each.columns) == 1 else f"{target.name} key"
+                yield Reference(table, heading, target, ", ".join(each.keys), each)
+
+
+def _in_doubt(table: Table, heading: str, targets: Sequence[Table]) -> str:
+    names = sorted({target.label for target in targets})
+    advice = f"end its heading with the table's name, as in `{'_'.join(targets[0].noun)}_id`"
+    if len(names) < len(targets):
+        names, advice = sorted(x.files[0] for x in targets), "keep the two files in one folder"
+    return (
+        f"{table.places[0][0]}: {heading} could refer to {' or '.join(names)}, and stays a "
+        f"property. To link it, {advice}."
+    )
+
+
 def _candidates(
-    table: Table, heading: str, tables: Sequence[Table]
-) -> Iterator[tuple[int, Reference]]:
-    values = {text for text in table.texts[heading] if text is not None}
+    table: Table, heading: str, reach: dict[Table, Nearness]
+) -> Iterator[tuple[tuple[Any, ...], Reference]]:
+    """Each with its rank, and then with what tells between equals."""
+    values = {text for named in table.named_by([heading]) for text in named}
     subject = wording.subject_of(heading)
-    for target in tables:
+    for target, near in reach.items() if values else ():
         # `tag_id` would be the id of `post_tags`, if there were no `tags`.
         if heading in table.own_ids and not target.noun == subject != table.noun:
             continue
         for key, rows in target.unique.items():
-            if target is table and _repeats(table.texts[heading], table.texts[key]):
+            if target is table and _repeats(table.texts.get(heading, ()), table.texts[key]):
                 continue
             share = sum(value in rows for value in values) / len(values)
             reference = Reference(table, heading, target, key)
             if share >= _NAMED_SHARE and (rank := _rank(reference, share, len(values))) is not None:
-                yield rank, reference
+                words = shared_words(table.name, target.name) if rank >= _NAMED else 0
+                yield (rank, near, words), reference
 
 
 def _rank(reference: Reference, share: float, distinct: int) -> int | None:
     """How strongly the heading speaks for it: 0 is worth a notice, and None not even that."""
-    table, heading, target, key = vars(reference).values()
+    table, heading, target, key, _ = vars(reference).values()
     subject, noun = wording.subject_of(heading), target.noun
     counted = all(text.isdigit() for text in target.unique[key])
     if counted and key not in target.own_ids and not wording.is_id(key):
@@ -168,7 +233,7 @@ def _rank(reference: Reference, share: float, distinct: int) -> int | None:
 
 def _repeats(texts: Sequence[str | None], keys: Sequence[str | None]) -> bool:
     """Whether a column mostly holds its own row's key, and so points nowhere."""
-    same = [text == key for text, key in zip(texts, keys, strict=True) if text is not None]
+    same = [text == key for text, key in zip(texts, keys, strict=False) if text is not None]
     return 2 * sum(same) > len(same)
 
 

@@ -1,19 +1,20 @@
 """Finding the table in a grid: its header, and which rows are data."""
 
-import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.limits import MAX_COLUMNS
 from clew.agent.readers.tables.grid import SAMPLE, Grid, Row, listed_lines
 from clew.agent.readers.tables.mending import mended
-from clew.agent.readers.tables.numbers import number
+from clew.agent.readers.tables.totals import total_rows
 from clew.agent.readers.tables.wording import is_heading
+from clew.graph_store.errors import UserError
+from clew.graph_store.spelling import as_seen
 
 _VALUE = re.compile(r"(?!(1[89]|20)\d\d$)[-+]?\d[\d.,/: T-]*")
 _UNIT = re.compile(
@@ -21,7 +22,18 @@ _UNIT = re.compile(
     r"pcs|years|days)[)\]]?",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
+
+
+class NoRows(UserError):
+    """A table has only its header."""
+
+
+class Declared(NamedTuple):
+    """A foreign key that a database states."""
+
+    columns: Sequence[str]
+    table: str
+    keys: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,11 @@ class Sheet:
     name: str
     headings: list[str]
     rows: list[Row]
-    separator: str
+    separator: str = ""
+    file: str = ""
+    """The path of its source."""
+    key: Sequence[str] = ()
+    declared: Sequence[Declared] = ()
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -60,7 +76,7 @@ def header_index(rows: Sequence[Row]) -> int:
     return index
 
 
-def lay_out(grid: Grid, warnings: list[str]) -> Sheet:
+def lay_out(grid: Grid, warnings: list[str], *, may_have_totals: bool = True) -> Sheet:
     start = header_index(grid.rows)
     header, rows = grid.rows[start], grid.rows[start + 1 :]
     if len(header.cells) > MAX_COLUMNS:
@@ -70,9 +86,10 @@ def lay_out(grid: Grid, warnings: list[str]) -> Sheet:
     if rows and all(_UNIT.fullmatch(cell) for cell in rows[0].cells if cell):
         aside.append(rows.pop(0))
     rows = [row for row in rows if row.cells != header.cells]
-    rows = mended(grid, len(header.cells), rows, warnings)
-    if len(rows) > 1 and _is_total(rows):
-        aside.append(rows.pop())
+    rows = list(map(seen, mended(grid, len(header.cells), rows, warnings)))
+    if totals := may_have_totals and total_rows(rows):
+        aside += (rows[at] for at in sorted(totals))
+        rows = [row for at, row in enumerate(rows) if at not in totals]
     if aside:
         warnings.append(
             f"{grid.place}: the header is line {header.line}. Left out as titles, units or totals: "
@@ -85,15 +102,12 @@ def lay_out(grid: Grid, warnings: list[str]) -> Sheet:
     ]
     if len(used) < len(header.cells):
         rows = [Row(line, [cells[column] for column in used]) for line, cells in rows]
-    headings = _distinct([header.cells[column] or f"column {column + 1}" for column in used])
-    return Sheet(grid.place, grid.name, headings, list(map(_composed, rows)), grid.separator)
+    headings = distinct([header.cells[column] or f"column {column + 1}" for column in used])
+    return Sheet(grid.place, grid.name, headings, rows, grid.separator)
 
 
-def _composed(row: Row) -> Row:
-    """macOS writes an accent as a character of its own, which would match no other key."""
-    if all(map(str.isascii, row.cells)):
-        return row
-    return Row(row.line, [unicodedata.normalize("NFC", cell) for cell in row.cells])
+def seen(row: Row) -> Row:
+    return row if all(map(str.isascii, row.cells)) else Row(row.line, [*map(as_seen, row.cells)])
 
 
 def _check_header(grid: Grid, header: Row, rows: Sequence[Row]) -> None:
@@ -112,23 +126,10 @@ def _check_header(grid: Grid, header: Row, rows: Sequence[Row]) -> None:
             )
 
 
-def _is_total(rows: Sequence[Row]) -> bool:
-    """A firm may be called Total, so some figure has to be its column's sum."""
-    filled = [(column, cell) for column, cell in enumerate(rows[-1].cells) if cell]
-    if not _TOTAL.fullmatch(filled[0][1]):
-        return False
-    for column, _ in filled[1:]:
-        for point in ".,":
-            *parts, whole = (number(row.cells[column], point) for row in rows)
-            if whole is not None and math.isclose(sum(filter(None, parts)), whole, rel_tol=1e-4):
-                return True
-    return len(filled) == 1 < len(rows[-1].cells)
-
-
-def _distinct(headings: Sequence[str]) -> list[str]:
+def distinct(headings: Sequence[str]) -> list[str]:
     names: list[str] = []
     for heading in headings:
-        name = tidy = " ".join(unicodedata.normalize("NFC", heading).split())
+        name = tidy = " ".join(as_seen(heading).split())
         copy = 1
         while name in names:
             name = f"{tidy} {(copy := copy + 1)}"

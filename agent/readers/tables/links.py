@@ -6,11 +6,12 @@ from typing import Any
 from clew.agent.readers.building import Builder, blamed, checked_name
 from clew.agent.readers.decoding import malformed
 from clew.agent.readers.tables.columns import Columns
-from clew.agent.readers.tables.keys import Table
+from clew.agent.readers.tables.keys import Table, within_reach
 from clew.agent.readers.tables.layout import Sheet
 from clew.agent.readers.tables.wording import link_type
 from clew.agent.readers.triples import PARTS, columns_of
 from clew.graph_store.graph import ForeignKey, GraphData
+from clew.graph_store.sources import shared_words
 
 _DIRECTIONS = {"Directed", "Undirected"}
 """What Gephi writes under Type."""
@@ -30,17 +31,23 @@ def is_edge_list(headings: Sequence[str]) -> bool:
     )
 
 
-def add_edge_list(sheet: Sheet, nodes: Ids, builder: Builder, data: GraphData) -> None:
+def add_edge_list(
+    sheet: Sheet, nodes: Ids, builder: Builder, data: GraphData, done: list[object]
+) -> None:
     """Its ends are rows of the tables in `nodes` if most are found there, and otherwise names."""
     [subject], types, [object] = columns_of(sheet.headings, spelled_out=len(sheet.headings) != 3)
     gephi = [at for at in types if {row.cells[at] for row in sheet.rows} <= _DIRECTIONS]
     types = [at for at in types if at not in gephi and any(row.cells[at] for row in sheet.rows)]
     types.sort(key=lambda at: not sheet.headings[at].lower().startswith(("rel", "pred", "type")))
-    taken, columns = {subject, object, *gephi, *types[:1]}, Columns(sheet, data.warnings)
-    others = {name: columns.column(at) for at, name in enumerate(sheet.headings) if at not in taken}
+    rest = sorted({*range(len(sheet.headings))} - {subject, object, *gephi, *types[:1]})
+    others = Columns(sheet, data.warnings).settled(rest)
     fallback = link_type(sheet.name)
     shown = f"by {sheet.headings[types[0]]}" if types else fallback
     starts, ends = (_ids(sheet, at, nodes, data, shown) for at in (subject, object))
+    if (content := (fallback, sheet.headings, sheet.rows, starts, ends)) in done:
+        data.warnings.append(f"{sheet.place} is a copy of another edge list, and counts once.")
+        return
+    done.append(content)
     for row, (line, cells) in enumerate(sheet.rows):
         triple = cells[subject], cells[types[0]] if types else fallback, cells[object]
         if "" in triple:
@@ -60,12 +67,22 @@ def add_edge_list(sheet: Sheet, nodes: Ids, builder: Builder, data: GraphData) -
 def _ids(sheet: Sheet, at: int, nodes: Ids, data: GraphData, type: str) -> dict[str, str]:
     """The node of each value, from the columns that hold the most of them."""
     wanted = {row.cells[at] for row in sheet.rows}
-    keys = [(table, key) for table in nodes for key in table.unique]
-    keys.sort(key=lambda each: -len(wanted & each[0].unique[each[1]].keys()))
+    reach = within_reach([sheet.file], nodes)
+
+    def fit(table: Table, key: str) -> tuple[object, ...]:
+        held = len(wanted & table.unique[key].keys())
+        near = 2 * held >= len(wanted), reach[table]
+        return *near, held, shared_words(sheet.name, table.name)
+
+    keys = [(table, key) for table in reach for key in table.unique]
+    keys.sort(key=lambda each: fit(*each), reverse=True)
     found: dict[str, str] = {}
-    used = []
+    used: list[ForeignKey] = []
     for table, key in keys:
-        if new := (wanted - found.keys()) & table.unique[key].keys():
+        held = wanted & table.unique[key].keys()
+        # A table that has some of the same ids numbers other things.
+        is_apart = held.isdisjoint(found) or table.name in (each.target for each in used)
+        if is_apart and (new := held - found.keys()):
             found |= {text: nodes[table][table.unique[key][text]] for text in new}
             used.append(ForeignKey(sheet.name, sheet.headings[at], table.name, key, type))
     if 2 * len(found) < len(wanted):

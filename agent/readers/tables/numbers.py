@@ -13,9 +13,6 @@ _SPELLINGS = {
     for point, group in (".,", ",.")
 }
 _GROUPING = {".": str.maketrans("", "", ", '\u2019"), ",": str.maketrans(",", ".", ". '\u2019")}
-_WITH_UNIT = re.compile(
-    r"(-?)([$€£¥₹]) ?(.+)|(.*\d) ?([$€£¥₹%]|USD|EUR|GBP|[km]?g|[kcm]?m|m?s|min|h|m?[lL])"
-)
 
 
 def number(text: str, point: str) -> int | float | None:
@@ -32,11 +29,3 @@ def number(text: str, point: str) -> int | float | None:
     if text.count(".") > 1:
         return None
     return value if math.isfinite(value := float(text)) else None
-
-
-def without_unit(text: str) -> tuple[str, str]:
-    """The figure, and the currency or unit beside it."""
-    found = _WITH_UNIT.fullmatch(text)
-    if not found:
-        return text, ""
-    return (found[1] + found[3], found[2]) if found[2] else (found[4], found[5])

@@ -70,6 +70,40 @@ def _end_load(skipped: tuple[Skipped, ...]) -> NoReturn:
     raise typer.Exit(2 if skipped else 0)
 
 
+def sources(
+    context: typer.Context,
+    remove: Annotated[
+        str | None,
+        typer.Option("--remove", metavar="NAME", help="Take out a file, or a folder's files."),
+    ] = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """List the files that the space holds, or take one out with all that it gave."""
+    from clew.agent.interfaces.cli.views.graph import show_load
+    from clew.agent.interfaces.cli.views.layout import count, table
+
+    agent = open_agent(context)
+    if remove is not None:
+        if not yes:
+            terminal.confirm(
+                f"Remove {remove!r}, with all that it gave and the turns that show it?"
+            )
+        report = agent.remove_source(remove)
+        if as_json:
+            terminal.write_json(report)
+        else:
+            show_load(report, agent.settings.space, agent.stats(), "Removed.")
+            terminal.warn(report.warnings)
+    elif as_json:
+        terminal.write_json(agent.sources())
+    elif found := agent.sources():
+        rows = ((each.name, each.format, count(each.items), each.user or "") for each in found)
+        terminal.show(table(["Source", "Read as", "Items", "Uploaded by"], rows, ids=1))
+    else:
+        terminal.show("The space holds no files. `clew load` adds some.")
+
+
 def export(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="The file to write.", readable=False)],

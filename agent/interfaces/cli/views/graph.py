@@ -33,11 +33,11 @@ def holdings(stats: Stats) -> str:
     return f"{text}, {graph}" if stats.nodes else f"{text} and {themes}"
 
 
-def show_load(report: Loaded, space: str, stats: Stats) -> None:
+def show_load(report: Loaded, space: str, stats: Stats, outcome: str = "") -> None:
     if backup := report.restored:
         show_backup(f"Restored the space {space!r} from {origin(backup)}.", backup)
         return
-    outcome = "Loaded." if report.changed else "Nothing changed."
+    outcome = outcome or ("Loaded." if report.changed else "Nothing changed.")
     show(plain(f"{outcome} The space {space!r} holds {holdings(stats)}.", "bold"))
     documents = report.documents
     made: dict[str, Changes | Counts] = {}
@@ -49,7 +49,7 @@ def show_load(report: Loaded, space: str, stats: Stats) -> None:
         made |= {"Entities": documents.entities}
     if made:
         show(fields((name, changes(each)) for name, each in made.items()))
-    if of_graph:
+    if of_graph and report.catalog.labels:
         show_catalog(report.catalog)
 
 

@@ -4,23 +4,27 @@ import asyncio
 import re
 import shutil
 from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Form, HTTPException, UploadFile
 from filelock import FileLock
 
 from clew.agent.agent import Agent
-from clew.agent.interfaces.http.callers import Caller
+from clew.agent.interfaces.http.callers import Caller, Who
 from clew.agent.interfaces.http.events import EventStream, streamed
+from clew.agent.loading import Loaded
+from clew.agent.sources import Source
 from clew.graph_store.backup.file import starts_an_export
 from clew.graph_store.errors import ClewError, UserError, is_disk_full
 from clew.graph_store.profile import digest
 from clew.graph_store.progress import Progress
+from clew.graph_store.sources import uploaded
 
 router = APIRouter(tags=["loading"])
 _LONGEST_NAME = 200
+_FOLDERS = re.compile(r"(?<!\S)(/|[A-Z]:\\)([^/\\:,]+[/\\])+")
 _Event = dict[str, object]
 
 
@@ -37,7 +41,21 @@ async def load(
         raise HTTPException(403, "Only the operator may load beside other nodes.")
     if not caller.is_operator and any(starts_an_export(each.file) for each in files):
         raise HTTPException(403, "Only the operator may restore an export of a space.")
-    return await streamed(_events(partial(_load, files, caller.agent, allow_shared)))
+    return await streamed(_events(partial(_load, files, caller, allow_shared)))
+
+
+@router.get("/sources")
+def sources(caller: Caller) -> list[Source]:
+    """The files that the space holds. Only the operator sees their paths."""
+    found = caller.agent.sources()
+    return found if caller.is_operator else [replace(each, path="") for each in found]
+
+
+@router.delete("/sources/{name:path}")
+def remove_source(name: str, caller: Caller) -> dict[str, Any]:
+    """Take out a file with all that it gave: one of the user's uploads, or for the operator any."""
+    only = None if caller.is_operator else caller.user
+    return _changes(caller.agent.remove_source(name, uploaded_by=only))
 
 
 async def _events(work: Callable[[Progress], _Event]) -> AsyncIterator[_Event]:
@@ -56,37 +74,51 @@ async def _events(work: Callable[[Progress], _Event]) -> AsyncIterator[_Event]:
 
 
 def _load(
-    files: Sequence[UploadFile], agent: Agent, allow_shared: bool, progress: Progress
+    files: Sequence[UploadFile], caller: Who, allow_shared: bool, progress: Progress
 ) -> _Event:
-    """A document is known by its path, so the same name is always saved in the same place."""
-    names = [_plain(each.filename or "") for each in files]
+    """An upload is known by its user and its name, and is on disk only while it is read."""
+    agent, names = caller.agent, [_plain(each.filename or "") for each in files]
     if len({name.casefold() for name in names}) < len(names):
         raise UserError("Two of the files have the same name.")
-    folder = agent.settings.home / "uploads" / digest(agent.settings.space)
-    folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    uploads = agent.settings.home / "uploads"
+    uploads.mkdir(parents=True, exist_ok=True, mode=0o700)
+    folder = uploads / digest(agent.settings.space)
+
+    def bare(text: str) -> str:
+        """With no path of the server's."""
+        text = text.replace(uploaded(caller.user, ""), "")
+        for each in (folder.resolve(), folder):
+            text = text.replace(str(each / "_")[:-1], "")
+        return text if caller.is_operator else _FOLDERS.sub("", text)
+
     with FileLock(f"{folder}.lock"), Agent(progress=progress, **dict(agent.settings)) as loader:
         folder.mkdir(exist_ok=True)
         try:
             for name, upload in zip(names, files, strict=True):
                 with (folder / name).open("wb") as saved:
                     shutil.copyfileobj(upload.file, saved)
-            report = loader.load(*(folder / name for name in names), allow_shared=allow_shared)
+            paths = (folder / name for name in names)
+            report = loader.load(*paths, allow_shared=allow_shared, uploaded_by=caller.user)
         except UserError as error:
-            raise UserError(_without(folder, str(error))) from error
+            raise UserError(bare(str(error))) from error
         except OSError as error:
             if is_disk_full(error):
                 raise ClewError("The server's disk is full.") from error
             raise
         finally:
             shutil.rmtree(folder)
+    return {"kind": "report", **_changes(report)} | {
+        "warnings": [bare(warning) for warning in report.warnings],
+        "skipped": [bare(each.reason) for each in report.skipped],
+    }
+
+
+def _changes(report: Loaded) -> _Event:
     return {
-        "kind": "report",
         "changed": report.changed,
         "nodes": report.nodes,
         "relationships": report.relationships,
         "passages": report.documents and report.documents.passages,
-        "warnings": [_without(folder, warning) for warning in report.warnings],
-        "skipped": [_without(folder, each.reason) for each in report.skipped],
     }
 
 
@@ -96,9 +128,3 @@ def _plain(given: str) -> str:
     if not name or not name.isprintable() or len(name.encode()) > _LONGEST_NAME:
         raise UserError(f"Each file needs a name of 1 to {_LONGEST_NAME} bytes.")
     return name
-
-
-def _without(folder: Path, text: str) -> str:
-    for each in (folder.resolve(), folder):
-        text = text.replace(str(each / "_")[:-1], "")
-    return text
