@@ -1,6 +1,7 @@
 """An agent on a graph that is the user's own."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -129,3 +130,16 @@ def test_a_later_exclusion_reaches_earlier_turns_and_spares_the_rest(database, l
     ):
         with pytest.raises(UserError, match="leaves out"):
             agent.cypher(barred, exclusions=True)
+
+
+def test_local_records_are_remembered_without_the_setting(database, local_records, second_server):
+    local_records.attach(exclude_properties=["passcode"])
+    before, space = dump(database), local_records.settings.space
+    elsewise = second_server.uri.replace("127.0.0.1", "localhost")
+    with agent_on(replace(second_server, uri=elsewise), space) as agent:
+        assert names(agent.ask("Who made Dawn Heron?")) == {"Mirela Voss"}
+        assert agent.attach().options.exclude_properties == ("passcode",)
+        agent.detach()
+    assert dump(database) == before
+    with agent_on(second_server, space) as agent:
+        assert agent._store.records is agent._store.domain

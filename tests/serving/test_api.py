@@ -60,7 +60,7 @@ def test_every_route_is_documented(service):
     paths = service().get("/openapi.json").json()["paths"]
     page = (Path(__file__).parents[2] / "docs" / "serving.md").read_text("utf-8")
     real = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    assert set(re.findall(r"`((?:GET|POST) /\S+?)`", page)) == real
+    assert set(re.findall(r"`((?:GET|POST|DELETE) /\S+?)`", page)) == real
 
 
 @pytest.mark.parametrize(
@@ -143,6 +143,24 @@ def test_an_upload_keeps_to_its_folder_and_leaves_nothing(service, clew_home):
     assert [
         path for path in clew_home.rglob("*") if path.is_file() and path.suffix != ".lock"
     ] == []
+
+
+def test_a_user_replaces_and_removes_only_their_own_uploads(service):
+    space, tokens = uuid4().hex, {"ana": "a" * 24, "ben": "b" * 24}
+    listed = ",".join(f"{token}={user}@{space}" for user, token in tokens.items())
+    client = service(space=space, tokens=listed, operator_token=OPERATOR)
+    ana, ben, operator = ({"Authorization": f"Bearer {x}"} for x in (*tokens.values(), OPERATOR))
+
+    def upload(who, length, **data):
+        files = {"files": ("boats.csv", f"name,length\nWren,{length}")}
+        return events(client.post("/api/load", files=files, data=data, headers=who))[-1]["nodes"]
+
+    assert upload(operator, 5, allow_shared=True)["added"] == upload(ana, 12)["added"] == 1
+    assert upload(ana, 13)["updated"] == upload(ben, 99)["added"] == 1
+    assert client.delete("/api/sources/ana/boats.csv", headers=ben).status_code == 400
+    assert client.delete("/api/sources/boats.csv", headers=ben).json()["nodes"]["removed"] == 1
+    left = {each["user"] for each in client.get("/api/sources", headers=ana).json()}
+    assert len(left) == 2 and left & tokens.keys() == {"ana"}
 
 
 def test_a_verdict_sent_to_both_workers_at_once_counts_once(url):
