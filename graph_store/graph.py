@@ -90,6 +90,8 @@ class Export:
     """The ids of each table's rows."""
     columns: set[str] = field(default_factory=set)
     """The tables' headings, whether or not they became properties."""
+    totals: set[str] = field(default_factory=set)
+    """What their rows of totals, which were left out, were called."""
 
 
 @dataclass(frozen=True)

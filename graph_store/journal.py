@@ -44,13 +44,16 @@ class Journal:
     def is_empty(self) -> bool:
         return not (self._waiting or self._stored or self._last)
 
-    def add(self, query: str, params: Mapping[str, Any] = {}, kind: Kind = "once") -> None:
-        """Have a statement run if the change commits, after those before it. It gets `$space`."""
+    def add(
+        self, query: str, params: Mapping[str, Any] = {}, kind: Kind = "once", deletes: int = 0
+    ) -> None:
+        """Have a statement run if the change commits, after those before it. It gets `$space`.
+        `deletes` is about how many bytes it removes, which its transaction must hold too."""
         work = json.dumps([query, with_tags({**self._scope, **params})], ensure_ascii=False)
         if kind != "once":
             self._store("once")
         self._waiting.append(work.encode())
-        self._size += len(work)
+        self._size += len(work) + deletes
         if kind != "once" or self._size > _STEP_BYTES:
             self._store(kind)
 
@@ -108,5 +111,5 @@ def _take(which: dict[str, Any], domain: Connection, records: Connection) -> Non
 
 
 def exhaust(connection: Connection, query: str, params: Mapping[str, Any] = {}) -> None:
-    while connection.write(query, {**params, "batch": BATCH})[0]["done"]:
+    while connection.write(query, {"batch": BATCH, **params})[0]["done"]:
         pass

@@ -4,7 +4,7 @@ from clew.cypher import labels
 from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection
 from clew.graph_store.documents.naming import terms_index, vector_index
-from clew.graph_store.journal import exhaust
+from clew.graph_store.journal import BATCH, exhaust
 from clew.graph_store.names import text_index
 from clew.graph_store.profile import digest
 
@@ -17,7 +17,7 @@ def sweep(space: str, domain: Connection, records: Connection) -> None:
         records.change_schema(statement("store.drop_index", name=index))
     for label in ("ClewEntry", "ClewCommunity"):
         exhaust(records, statement("store.delete_editions", label=label), scope | own)
-    exhaust(records, statement("store.delete_records", label="ClewStep"), scope)
+    exhaust(records, *deletion("ClewStep", space))
     exhaust(records, statement("sources.delete_unused"), scope)
     if own["source"] == "loaded" or own["staged"]:
         is_live = own["edition"] and own["source"] == "loaded"
@@ -35,7 +35,7 @@ def remove(space: str, domain: Connection, records: Connection) -> None:
     for index in (terms_index(space), vector_index(space)):
         records.change_schema(statement("store.drop_index", name=index))
     for label in labels.SPACE_RECORDS:
-        exhaust(records, statement("store.delete_records", label=label), {"space": space})
+        exhaust(records, *deletion(label, space))
 
 
 def remove_store(records: Connection) -> None:
@@ -45,6 +45,12 @@ def remove_store(records: Connection) -> None:
             for row in records.read(statement(f"store.{listing}")):
                 if not row["label"].startswith("Clew_"):  # loaded under records kept elsewhere
                     records.change_schema(statement(f"store.drop_{kind}", name=row["name"]))
+
+
+def deletion(label: str, space: str) -> tuple[str, dict[str, object]]:
+    """For `exhaust`. Some records hold megabytes each."""
+    batch = 10 if label in ("ClewContent", "ClewStep") else BATCH
+    return statement("store.delete_records", label=label), {"space": space, "batch": batch}
 
 
 def key_index(marker: str) -> str:

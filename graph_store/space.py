@@ -17,6 +17,7 @@ from clew.graph_store.census import take_census
 from clew.graph_store.communities import Communities
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.errors import ClewError, UserError
+from clew.graph_store.failures import Interrupted
 from clew.graph_store.journal import Journal, take_steps
 from clew.graph_store.migrations import is_current, migrate
 from clew.graph_store.names import Names
@@ -225,7 +226,7 @@ class Space:
             yield
             return
         with self._holding():
-            if self._read()["busy"]:
+            if (row := self._read())["busy"] or row["pending"] is not None:
                 text = f"Earlier work on the space {self.name!r} was cut short"
                 notify(self._progress, f"{text}. Its lock was taken over.")
                 self._recover()
@@ -285,7 +286,7 @@ class Space:
         try:
             if self._finish and self.shelved.embedder:
                 self._finish(self)
-        except ClewError:
+        except (UserError, Interrupted):
             raise
         except Exception:  # It would fail again for each question. The next change makes it good.
             self._write("journal.release")

@@ -76,8 +76,11 @@ class Sorted:
 
     def unread_graph(self) -> Skipped | None:
         """One that was skipped, and may have been meant for the graph."""
-        unread = (x for x in self.skipped if suffix_of(Path(x.path)) in _GRAPHS or has_left(x.path))
-        return next(unread, None)
+        for each in self.skipped:
+            path = Path(each.path)
+            if path in self.graphs or suffix_of(path) in _GRAPHS or has_left(each.path):
+                return each
+        return None
 
     def nothing_to_load(self) -> UserError:
         reasons = " ".join([*(each.reason for each in self.skipped[:10]), *self.warnings])

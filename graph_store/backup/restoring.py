@@ -16,6 +16,7 @@ from clew.graph_store.journal import Journal
 from clew.graph_store.loading.load import check_room, constrain, stage, swap_in
 from clew.graph_store.names import text_index
 from clew.graph_store.progress import Progress
+from clew.graph_store.removal import deletion
 from clew.graph_store.space import Space
 
 _STAGE = "restoring"
@@ -79,7 +80,7 @@ def _empty(space: Space, journal: Journal, replace: bool) -> None:
         journal.add(statement("store.drop_index", name=index), kind="schema")
     for label in labels.SPACE_RECORDS:
         if label not in ("ClewSpace", "ClewStep"):
-            journal.add(statement("store.delete_records", label=label), kind="records")
+            journal.add(*deletion(label, space.name), kind="records")
 
 
 def _checked_ids(reader: Reader) -> list[str]:

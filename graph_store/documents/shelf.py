@@ -1,6 +1,7 @@
 """Writing a space's documents. The caller holds the space's lock, except to set facts."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from clew.graph_store.space import Space
 
 Vector = list[float]
 _REMOVAL_BATCH = 1_000
+_PASSAGE_BYTES = 5_000
 _TEXT_BATCH = 256
 
 
@@ -74,6 +76,8 @@ class Shelf:
         return int(self._records.read(query)[0]["passages"])
 
     def write(self, journal: Journal, batch: Batch, vectors: Sequence[Vector]) -> None:
+        if not all(math.isfinite(sum(vector)) for vector in vectors):
+            raise UserError("The embedding model gave a vector that is not all numbers.")
         passages = [
             {"document": each.document, "properties": each.properties, "vector": vector}
             for each, vector in zip(batch.added, vectors, strict=True)
@@ -89,16 +93,18 @@ class Shelf:
             (statement("documents.add_entities"), "entities", list(names.items())),
             (statement("documents.add_mentions"), "mentions", mentions),
             (statement("documents.move_passages"), "places", batch.moved),
-            (statement("documents.remove_passages"), "keys", batch.removed),
         ]
         for query, name, rows in steps:
             if rows:
                 journal.add(query, {name: rows})
+        for start in range(0, len(batch.removed), _REMOVAL_BATCH):
+            keys = batch.removed[start : start + _REMOVAL_BATCH]
+            size = _PASSAGE_BYTES * len(keys)
+            journal.add(statement("documents.remove_passages"), {"keys": keys}, deletes=size)
 
     def remove(self, journal: Journal, document: str) -> None:
         keys = self.passage_keys(document)
-        for start in range(0, len(keys), _REMOVAL_BATCH):
-            self.write(journal, Batch(removed=keys[start : start + _REMOVAL_BATCH]), [])
+        self.write(journal, Batch(removed=keys), [])
         journal.add(statement("documents.remove_document"), {"document": document})
 
     def start_anew(self, journal: Journal, embedder: str, dimensions: int) -> None:

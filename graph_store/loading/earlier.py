@@ -6,8 +6,9 @@ claimed stays, since nobody can tell a row that was deleted from another file's.
 """
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -86,7 +87,7 @@ def _claim_nodes(export: Export, nodes: dict[str, Vertex], data: GraphData) -> t
     more: Keys = {}
     for ids in export.tables or [list(export.nodes)]:
         new = {plain_key(id): export.nodes[id] for id in ids}
-        pairs = _recognised(new, nodes, export.global_ids)
+        pairs = _recognised(new, nodes, export)
         said = {name for node in new.values() for name in node.properties} | export.columns
         for id in ids:
             if key := pairs.get(plain_key(id)):
@@ -97,6 +98,9 @@ def _claim_nodes(export: Export, nodes: dict[str, Vertex], data: GraphData) -> t
                 else:
                     more[id] = key
         labels = {label for key in pairs for label in new[key].labels}
+        for key, node in list(nodes.items()) if export.totals else ():
+            if labels & {*node.labels} and export.totals & {*map(str, node.properties.values())}:
+                del nodes[key]
         others = sum(not labels.isdisjoint(node.labels) for node in nodes.values())
         if (others := others - len(more)) > 0:
             data.notices.append(
@@ -107,14 +111,53 @@ def _claim_nodes(export: Export, nodes: dict[str, Vertex], data: GraphData) -> t
     return found, more
 
 
-def _recognised(new: Nodes, old: Nodes, by_key: bool) -> Mapping[str, str]:
+def _recognised(new: Nodes, old: Nodes, export: Export) -> Mapping[str, str]:
     """One file is a version of another only if most of the nodes of either are in both."""
-    if by_key:
+    if export.global_ids:
         return {key: key for key in new.keys() & old.keys()}
     labels = {label for node in new.values() for label in node.labels}
     old = {key: x for key, x in old.items() if not x.labels or not labels.isdisjoint(x.labels)}
-    is_a_version = 2 * len(matches(new, old, by_id_alone=False)) > min(len(new), len(old))
-    return matches(new, old) if is_a_version else {}
+    # A column may be read better now than it was then, and so say nothing of which row is which.
+    ours, theirs = _types(new), _types(old)
+    columns = [name for name in ours if ours[name] == theirs.get(name)] if export.tables else []
+    same = _same_rows(new, old, columns) if 2 * len(columns) >= len(ours) else {}
+    if 2 * max(len(same), len(matches(new, old, by_id_alone=False))) <= min(len(new), len(old)):
+        return {}
+    found = matches(new, old)
+    # A row with no key has only its cells to be known by, and one of those may have been edited.
+    for name in ("", *columns) if len(columns) > 1 else ():
+        taken = set(found.values())
+        left = {key: node for key, node in new.items() if key not in found}
+        free = {key: node for key, node in old.items() if key not in taken and _is_keyless(key)}
+        if not name or len(columns) > 2:
+            found |= _same_rows(left, free, [each for each in columns if each != name])
+    return found
+
+
+def _types(nodes: Nodes) -> dict[str, set[type]]:
+    found = defaultdict(set)
+    for name, value in (each for node in nodes.values() for each in node.properties.items()):
+        found[name].add(float if type(value) is int else type(value))
+    return found
+
+
+def _same_rows(new: Nodes, old: Nodes, columns: Sequence[str]) -> dict[str, str]:
+    """None, unless these columns tell most rows apart."""
+
+    def cells(node: Vertex) -> Hashable:
+        found = (node.properties.get(name) for name in columns)
+        return tuple(x if type(x) in (int, float) else as_seen(str(x)) for x in found)
+
+    rows = defaultdict(list)
+    for key, node in old.items():
+        rows[cells(node)].append(key)
+    if not columns or 2 * len(rows) <= len(old):
+        return {}
+    return {key: alike.pop() for key, node in new.items() if (alike := rows[cells(node)])}
+
+
+def _is_keyless(key: str) -> bool:
+    return bool(re.search(r":[0-9a-f]{16}(~|$)", key))
 
 
 def _edges(data: GraphData, keys: Collection[Keys], stored: Graph) -> Iterator[Triple]:

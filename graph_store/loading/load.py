@@ -174,7 +174,9 @@ def _write(
     progress: Progress,
 ) -> None:
     """No transaction spans two servers, so a graph that is apart from the records is swapped."""
-    if space.domain is space.records and difference.fits(ONE_TRANSACTION):
+    # A first graph is unseen until it is published anyway, and batches are quicker.
+    memory = ONE_TRANSACTION if stored.ids else ONE_TRANSACTION // 10
+    if space.domain is space.records and difference.fits(memory):
         if space.source == "empty":
             constrain(space, stage(space))
         difference.write(journal.transaction.run, progress)

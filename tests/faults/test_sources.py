@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from clew.agent import UserError
 from clew.agent.readers import read_graph
+from clew.graph_store.graph import Export, GraphData, Vertex
 from clew.graph_store.loading import load
 from support.command_line import clew, json_lines, point_at
 from support.contents import graph_of, leftovers, records_of
@@ -157,6 +158,12 @@ def test_a_bad_file_costs_no_other_and_not_its_last_version(new_agent, write, tm
     report = agent.load(*bad, write("boats.csv", BOATS))
     assert {each.path for each in report.skipped} == set(map(str, bad))
     assert len(links(agent)) == 3
+    with pytest.raises(UserError, match="damaged SQLite"):
+        agent.load(
+            write("yard", "SQLite format 3\0" + " " * 500),
+            bad[0].parent / "boats.csv",
+            replace=True,
+        )
 
 
 def test_uploads_are_each_users_own_in_any_space(new_agent, write, tmp_path):
@@ -227,6 +234,20 @@ def test_a_graph_with_no_record_of_its_sources_is_taken_over_file_by_file(new_ag
         agent.load(file)
     fresh.load(*files, allow_shared=True)
     assert (graph_of(agent), agent.sources()) == (graph_of(fresh), fresh.sources())
+
+
+def test_rows_with_no_key_are_taken_over_however_they_were_read(new_agent, write):
+    agent, rows = new_agent(), [(1, 10, 1, "Y"), (1, 10, 1, "Y"), (2, 20, 1, "N"), (3, 30, 2, "N")]
+    headings = ("day", "amount", "till", "paid")
+    then = {
+        f"Fee:{n:016}": Vertex(("Fee",), dict(zip(headings, row, strict=True)))
+        for n, row in enumerate([*rows, (None, 70, None, "Total")])
+    }
+    load(agent._knowledge.space, GraphData(exports=[Export("", then)]), allow_shared=True)
+    rows[2:] = (2, 25, 1, "N"), rows[3], ("", 75, "", "Total")
+    agent.load(write("fees.csv", "\n".join(",".join(map(str, x)) for x in (headings, *rows))))
+    query = f"MATCH (n:{agent.catalog().marker}) RETURN sum(n.amount) AS total"
+    assert (agent.cypher(query), len(agent.sources())) == ([{"total": 75}], 1)
 
 
 def test_an_export_of_format_5_opens_whole_and_takes_loads(new_agent, write, tmp_path):

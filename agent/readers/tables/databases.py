@@ -39,7 +39,7 @@ def sqlite_tables(raw: bytes, path: Path, warnings: list[str]) -> str:
                 database.text_factory = lambda text: text.decode(errors="replace")
                 database.execute("PRAGMA trusted_schema = OFF")
                 return _packed(list(_tables_of(database)), path, warnings)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         raise UserError(f"{path} is a damaged SQLite database ({error}).") from None
 
 

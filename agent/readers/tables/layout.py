@@ -49,6 +49,7 @@ class Sheet:
     """The path of its source."""
     key: Sequence[str] = ()
     declared: Sequence[Declared] = ()
+    totals: Sequence[str] = ()
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -87,8 +88,8 @@ def lay_out(grid: Grid, warnings: list[str], *, may_have_totals: bool = True) ->
         aside.append(rows.pop(0))
     rows = [row for row in rows if row.cells != header.cells]
     rows = list(map(seen, mended(grid, len(header.cells), rows, warnings)))
-    if totals := may_have_totals and total_rows(rows):
-        aside += (rows[at] for at in sorted(totals))
+    if totals := total_rows(rows) if may_have_totals else {}:
+        aside += (rows[at] for at in totals)
         rows = [row for at, row in enumerate(rows) if at not in totals]
     if aside:
         warnings.append(
@@ -103,7 +104,7 @@ def lay_out(grid: Grid, warnings: list[str], *, may_have_totals: bool = True) ->
     if len(used) < len(header.cells):
         rows = [Row(line, [cells[column] for column in used]) for line, cells in rows]
     headings = distinct([header.cells[column] or f"column {column + 1}" for column in used])
-    return Sheet(grid.place, grid.name, headings, rows, grid.separator)
+    return Sheet(grid.place, grid.name, headings, rows, grid.separator, totals=[*totals.values()])
 
 
 def seen(row: Row) -> Row:

@@ -29,6 +29,7 @@ class Tables:
         self.ids = _earlier_tables(earlier)
         """The node of each row, for the tables whose rows are nodes."""
         self._taken: set[str] = set()
+        builder.export.totals.update(name for sheet in sheets for name in sheet.totals if name)
 
     def build(self) -> None:
         references = find_references(self.tables, list(self.ids), self._data.warnings)

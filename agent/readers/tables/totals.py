@@ -17,9 +17,9 @@ _NEARBY = 100
 """How many other totals a total of totals may span, short of the whole table."""
 
 
-def total_rows(rows: Sequence[Row]) -> set[int]:
-    """Their positions. A firm may be called Total, so the word is not enough: the row has to hold
-    the sum of a run of others, or lack what all the others have."""
+def total_rows(rows: Sequence[Row]) -> dict[int, str]:
+    """Their names by their positions. A firm may be called Total, so the word is not enough: the
+    row has to hold the sum of a run of others, or lack what all the others have."""
     labels = {
         at: label
         for at, (_, cells) in enumerate(rows)
@@ -33,7 +33,7 @@ def total_rows(rows: Sequence[Row]) -> set[int]:
         found |= _among(
             rows, {n: x for n, x in labels.items() if n in found or _PLAIN.fullmatch(x)}
         )
-    return found
+    return {at: labels[at] for at in sorted(found)}
 
 
 def _label(cells: Sequence[str]) -> str:
