@@ -126,6 +126,8 @@ class GraphData:
     """The further columns of an edge list: an entry for each row that states the triple."""
     files: list[FileReading] = field(default_factory=list)
     foreign_keys: list[ForeignKey] = field(default_factory=list)
+    units: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By label and property, those that the cells were written in."""
     files_by_path: dict[str, GraphFile] = field(default_factory=dict)
     given: Set[str] = frozenset()
     """The paths of the files that are being loaded now."""

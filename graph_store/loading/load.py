@@ -55,6 +55,7 @@ class Target:
     draft: Draft
     earlier: Graph
     """The part that is in no file."""
+    units: dict[str, dict[str, str]]
 
 
 def load(
@@ -109,14 +110,14 @@ def target_of(data: GraphData, stored: Graph, earlier: Graph | None = None) -> T
     if earlier is None:
         draft = compose(data)
         graph = draft.under(lasting_keys(draft.graph.nodes, stored.nodes))
-        return Target(graph, inferred_labels(draft.graph), draft, Graph())
+        return Target(graph, inferred_labels(draft.graph), draft, Graph(), data.units)
     left, joined = vars(claim(earlier, stored, data)).values()
     draft = compose(data, _within(left, left), joined)
     graph = draft.under(lasting_keys(draft.graph.nodes, stored.nodes))
     left = _within(left, graph)
     graph.edges |= left.edges
     graph.bare = Triples(dict.fromkeys((*graph.bare, *left.bare)))
-    return Target(graph, inferred_labels(draft.graph), draft, left)
+    return Target(graph, inferred_labels(draft.graph), draft, left, data.units)
 
 
 def become(
@@ -205,6 +206,8 @@ def _survey(
     if not graph.nodes:
         return Edition()
     profile = with_clashes(choose_rules(graph.nodes.values(), marker=marker), graph)
-    edition = survey(space, graph, profile, community_size, inferred=target.inferred)
+    edition = survey(
+        space, graph, profile, community_size, inferred=target.inferred, units=target.units
+    )
     write_edition(space, edition, unless_stopped)
     return edition

@@ -5,11 +5,12 @@ never see half of one. It is named by its content, so an unchanged graph is not 
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from clew.cypher.catalog import Catalog
+from clew.cypher.catalog import Catalog, PropertyInfo
 from clew.cypher.statements import statement
+from clew.cypher.units import UNITS
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Graph
 from clew.graph_store.journal import Journal
@@ -52,11 +53,12 @@ def survey(
     *,
     inferred: Collection[str] = (),
     element_ids: Mapping[str, str] | None = None,
+    units: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Edition:
     names = {key: profile.name(*node) for key, node in graph.nodes.items()}
     wiring = Wiring.of(graph)
     communities, leaves = find_communities(graph, wiring, names, community_size)
-    catalog = describe(graph, wiring, profile, names, inferred)
+    catalog = _with_units(describe(graph, wiring, profile, names, inferred), units or {})
     warnings: list[str] = []
     nodes = node_entries(graph, catalog, names, wiring.degrees, leaves, element_ids or {}, warnings)
     values = value_entries(graph, profile, warnings)
@@ -68,6 +70,18 @@ def survey(
     content = digest(to_json(catalog), to_json(profile), *parts)
     id = space.edition_prefix + content
     return Edition(id, catalog, profile, communities, nodes, values, warnings)
+
+
+def _with_units(catalog: Catalog, units: Mapping[str, Mapping[str, str]]) -> Catalog:
+    def measured(label: str, info: PropertyInfo) -> PropertyInfo:
+        unit = units.get(label, {}).get(info.name, "")
+        return replace(info, unit=unit) if unit.lower() in UNITS else info
+
+    labels = (
+        replace(label, properties=tuple(measured(label.name, each) for each in label.properties))
+        for label in catalog.labels
+    )
+    return replace(catalog, labels=tuple(labels))
 
 
 def write_edition(space: Space, edition: Edition, progress: Progress) -> None:

@@ -36,7 +36,7 @@ _LAYOUTS = [order.replace(" ", mark) for order, mark in product(_ORDERS, "/-. ")
 def understood(info: PropertyInfo, items: Sequence[Any]) -> PropertyInfo:
     """`info` says what the values are as they are stored, and `items` are all of them."""
     sample = [x for x in items[:: len(items) // SAMPLE + 1] if x != ""]
-    said, types = spelt_out(info.name).split(), set(map(type, items))
+    said, types = spelt_out(info.name).split() or [""], set(map(type, items))
     is_unique = info.distinct == info.count > 1
     is_code = said[-1] in _CODES or (
         said[-1] in ("number", "reference") and said != ["number"] and is_unique
@@ -68,7 +68,9 @@ def understood(info: PropertyInfo, items: Sequence[Any]) -> PropertyInfo:
 
 def position(properties: Sequence[PropertyInfo]) -> tuple[str, ...]:
     """The two that hold a latitude and a longitude, if any do."""
-    last = {spelt_out(each.name).split()[-1]: each for each in properties if each.kind == "number"}
+    last = {
+        spelt_out(each.name).split(" ")[-1]: each for each in properties if each.kind == "number"
+    }
     pair = last.get("latitude"), last.get("longitude") or last.get("long")
     return tuple(each.name for each in pair if each) if all(pair) else ()
 

@@ -169,6 +169,11 @@ def test_replace_updates_labels_and_properties(space, load_text):
     assert not load_text(newer).changed
 
 
+def test_the_catalog_knows_the_unit_that_cells_were_in(space, load_text):
+    [label] = load_text('id,load,"?"\n1,900 g,1\n2,2 kg,2\n3,3 kg,3').catalog.labels
+    assert {each.name: each.unit for each in label.properties} == {"id": "", "load": "kg", "?": ""}
+
+
 def test_a_dangling_relationship_writes_nothing(space, load_text):
     with pytest.raises(UserError, match=r"0\.txt, line 2: there is no node with id '9'"):
         load_text(export(node(0, "Cat", name="Tom"), edge(0, 0, "LIKES", 9)))

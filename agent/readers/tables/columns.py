@@ -170,8 +170,11 @@ class Columns:
         self._warnings.append(f"{self._sheet.place}, line {line}: {text!r} in {heading} {problem}.")
 
 
-def settle_units(tables: Sequence[tuple[Path, dict[str, list[Any]]]], warnings: list[str]) -> None:
-    """These are tables of one kind of thing, so a heading has the same unit in all."""
+def settle_units(
+    tables: Sequence[tuple[Path, dict[str, list[Any]]]], warnings: list[str]
+) -> dict[str, str]:
+    """The unit of each heading, which is the same in all these tables of one kind of thing."""
+    found = {}
     measured = {
         heading: place
         for place, columns in tables
@@ -180,7 +183,16 @@ def settle_units(tables: Sequence[tuple[Path, dict[str, list[Any]]]], warnings: 
     }
     for heading, place in measured.items():
         having = [columns for _, columns in tables if heading in columns]
-        warnings.append(f"{place}: {to_one_unit(heading, having)}.")
+        unit, *others = to_one_unit(heading, having)
+        if others:
+            warnings.append(
+                f"{place}: {heading} mixes {unit} and {' and '.join(others[:4])}, which cannot be "
+                "converted, so its sums mean nothing. A column beside it says which each is."
+            )
+        else:
+            found[heading] = unit
+            warnings.append(f"{place}: {heading} was read as numbers, in {unit}.")
+    return found
 
 
 def _mostly(count: int, texts: Sequence[str]) -> bool:

@@ -171,7 +171,7 @@ def _packed(tables: list[Saved], path: Path, warnings: list[str]) -> str:
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return value.strip().rstrip("\0")
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, timedelta):

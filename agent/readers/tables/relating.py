@@ -25,7 +25,7 @@ class Tables:
         self, sheets: Sequence[Sheet], earlier: Graph, builder: Builder, data: GraphData
     ) -> None:
         self._builder, self._data = builder, data
-        self.tables = _typed(sheets, data.warnings)
+        self.tables = _typed(sheets, data)
         self.ids = _earlier_tables(earlier)
         """The node of each row, for the tables whose rows are nodes."""
         self._taken: set[str] = set()
@@ -137,7 +137,8 @@ class Tables:
         )
 
 
-def _typed(sheets: Sequence[Sheet], warnings: list[str]) -> list[Table]:
+def _typed(sheets: Sequence[Sheet], data: GraphData) -> list[Table]:
+    warnings = data.warnings
     alike: dict[str, list[Table]] = defaultdict(list)
     for sheet in sheets:
         places = [(sheet.place, row.line) for row in sheet.rows]
@@ -150,8 +151,8 @@ def _typed(sheets: Sequence[Sheet], warnings: list[str]) -> list[Table]:
         else:
             kin.append(table)
     tables = []
-    for kin in alike.values():
-        settle_units([(table.places[0][0], table.columns) for table in kin], warnings)
+    for label, kin in alike.items():
+        data.units[label] = settle_units([(x.places[0][0], x.columns) for x in kin], warnings)
         for parts in _grouped(kin, _shape):
             by_folder = _grouped(parts, lambda table: PurePath(table.files[0]).parent)
             tables += _as_one(parts) or [x for each in by_folder for x in _as_one(each) or each]
