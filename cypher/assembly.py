@@ -82,7 +82,7 @@ def measure_at(pattern: Pattern, node: int, aggregate: Aggregate) -> At | None:
         finest = _finest(pattern, whole, {node})
         deepest = max(pattern.per - {node}, key=lambda thing: len(whole.line(thing)), default=node)
         counted = finest or whole.end(deepest)
-        if counted in pattern.optional:
+        if counted in pattern.optional or counted not in (*pattern.nodes, *pattern.links):
             return None
         of = pattern.value(counted)
     if isinstance(of, Formula) and of.operator == "items" and isinstance(of.operands[0], At):

@@ -1,16 +1,32 @@
 """A whole plan as an English phrase."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import assert_never
 
 from clew.cypher.catalog import Catalog
+from clew.cypher.clauses import chained
 from clew.cypher.describe.english import listed, words
 from clew.cypher.describe.headings import heading
 from clew.cypher.describe.sentences import THEM, Speaker
 from clew.cypher.operations import is_one_row, is_value
-from clew.cypher.plan import LINK, SELF, Aggregate, Expression, Match, Measure, Plan, Property, Rank
-from clew.cypher.rows import aggregates_in, row_parts, things_in
+from clew.cypher.plan import (
+    LINK,
+    SELF,
+    Aggregate,
+    Expression,
+    Formula,
+    Match,
+    Measure,
+    Plan,
+    Property,
+    Rank,
+    Step,
+    Test,
+)
+from clew.cypher.rows import aggregates_in, as_step, route_of, routes_in, row_parts, things_in
+from clew.cypher.traversal import find
 
 
 def describe(plan: Plan, catalog: Catalog | None = None) -> str:
@@ -19,6 +35,21 @@ def describe(plan: Plan, catalog: Catalog | None = None) -> str:
     The catalog tells which labels go without saying, and which types would otherwise read alike.
     """
     return _PlanSpeaker(catalog or Catalog()).plan(plan)
+
+
+def _with_unread_joins(plan: Plan) -> Plan:
+    """With a clause for each join that no column reads, whose conditions would else go unsaid."""
+    read = routes_in(replace(plan, per=()))
+    unread = [route for route in map(route_of, plan.per) if route and route not in read]
+    clauses = (
+        chained(tuple(map(as_step, route)))
+        for route in unread
+        if not any(other[: len(route)] == route != other for other in unread)
+        and any(step.tests or step.target != Match(step.target.label) for step in route)
+        and not route[0].optional
+        and not route[0].apart
+    )
+    return replace(plan, subject=replace(plan.subject, where=(*plan.subject.where, *clauses)))
 
 
 class _PlanSpeaker(Speaker):
@@ -36,13 +67,27 @@ class _PlanSpeaker(Speaker):
                 return f"for each of {self._nodes(subject).enclosed}, {each}"
             case "group":
                 return self._group(plan, measure)
+            case "table" if about := self._of_the_schema(plan):
+                return about
             case "table":
-                return self._columns(plan) + self._kept(plan)
+                return self._columns(_with_unread_joins(plan)) + self._kept(plan)
             case "union":
                 return ", together with ".join(map(self.plan, plan.parts))
             case "path" | "flow":
                 return self._path(plan)
         assert_never(plan.kind)
+
+    def _of_the_schema(self, plan: Plan) -> str:
+        """Empty unless it asks only which labels or types there are."""
+        asked = {each.operator for each in find(plan, Formula)} - {"items"}
+        if not asked or asked - {"labels", "type"} or plan.subject != Match(None):
+            return ""
+        if any(find(plan, Test)) or any(x.target != Match(None) for x in find(plan, Step)):
+            return ""
+        if len(asked) > 1:
+            return "the kinds of thing in the graph, and the kinds of link between them"
+        kinds = f"the kinds of {'thing' if 'labels' in asked else 'link'} in the graph"
+        return kinds + ", each with its number" * any(find(plan, Aggregate)) + self._kept(plan)
 
     def _group(self, plan: Plan, measure: Measure) -> str:
         key = words(plan.group_by.name) if plan.group_by else "value"
@@ -74,7 +119,8 @@ class _PlanSpeaker(Speaker):
             if SELF in plain:
                 plain = [each for each in plain if each != SELF]
                 each = self._all(plain + figures, THEM)
-                return f"for each of {self._nodes(subject).enclosed}, {each}"
+                nodes = self._nodes(subject)
+                return f"for each of {nodes.enclosed}, {each}" if each else nodes.text
             keys = self._all(plain, subject)
             return f"{keys}, each with {self._all(figures, THEM)}" if figures else keys
         own = [each for each in plain if is_value(each) and not each.steps]

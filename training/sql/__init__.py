@@ -1,0 +1,1 @@
+"""SQL read into plans, by way of Cypher."""
