@@ -6,6 +6,14 @@ from functools import lru_cache
 
 _BOUNDARY = re.compile(r"(?<=[^\W_A-Z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
+_SINGULARS = {many: one for one, many in _PLURALS.items()}
+_UNCOUNTED = frozenset(
+    re.findall(
+        r"\w+",
+        """aircraft data equipment feedback fish furniture hardware information luggage media
+        metadata news personnel research series sheep software species staff""",
+    )
+)
 _IRREGULAR = """
     bear bore born, begin began begun, bring brought brought, build built built, buy bought bought,
     catch caught caught, choose chose chosen, come came come, do did done, draw drew drawn,
@@ -35,16 +43,37 @@ def listed(items: Sequence[str], conjunction: str) -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
+def _parts(noun: str) -> tuple[str, str, str]:
+    """The word that takes the plural, with what stands before and after it."""
+    phrase = re.split(" (?:of|to|for|in) ", noun)[0]
+    before, space, head = phrase.rpartition(" ")
+    return before + space, head, noun[len(phrase) :]
+
+
 def is_plural(noun: str) -> bool:
-    head = noun.partition(" of ")[0].rpartition(" ")[2]
-    return head in _PLURALS.values() or (head.endswith("s") and head[-2:] not in ("ss", "us", "is"))
+    head = _parts(noun)[1]
+    return head in _SINGULARS or bool(re.search("[aeiouy].*(?<![sui])(?<!alia)s$", head))
+
+
+def singular(noun: str) -> str:
+    before, head, rest = _parts(noun)
+    if not is_plural(head) or head in _UNCOUNTED or len(head) < 4:
+        return noun
+    if head.endswith(("movies", "cookies", "caches")):
+        head = head[:-1]
+    elif re.search("(t|p|^b)uses$", head):
+        head = head[:-2]
+    else:
+        head = _SINGULARS.get(head) or base_form(head)
+    return before + head + rest
 
 
 def plural(noun: str) -> str:
     if is_plural(noun):
         return noun
-    phrase, of, rest = noun.partition(" of ")
-    before, space, head = phrase.rpartition(" ")
+    before, head, rest = _parts(noun)
+    if head in _UNCOUNTED or (head.endswith("s") and not re.search("[aeiouy]", head)):
+        return noun
     if head in _PLURALS:
         head = _PLURALS[head]
     elif re.search("[^aeiou]y$", head):
@@ -53,7 +82,7 @@ def plural(noun: str) -> str:
         head = head[:-2] + "es"
     else:
         head += "es" if head.endswith(("s", "x", "z", "ch", "sh")) else "s"
-    return before + space + head + of + rest
+    return before + head + rest
 
 
 def indefinite(noun: str) -> str:

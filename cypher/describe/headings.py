@@ -1,10 +1,13 @@
 """Short names for what a plan works out, as for the columns of a table."""
 
+import re
 from collections.abc import Sequence
 from typing import assert_never
 
-from clew.cypher.describe.abbreviations import spelt_out
+from clew.cypher.describe.abbreviations import shown
 from clew.cypher.describe.english import is_past, plural, words
+from clew.cypher.describe.relations import label_noun
+from clew.cypher.describe.values import quoted
 from clew.cypher.operations import BUCKETS, OPERATIONS, is_value, kind_of
 from clew.cypher.plan import (
     LINK,
@@ -17,8 +20,8 @@ from clew.cypher.plan import (
     Match,
     Measure,
     Nested,
+    PlanError,
     Property,
-    Scalar,
 )
 from clew.cypher.rows import label_of
 
@@ -30,6 +33,8 @@ _FUNCTIONS = {
     "median": "median",
 }
 _DATE_FUNCTIONS = {"min": "earliest", "max": "latest"}
+_IN_OTHER_WORDS = {"total": "combined", "average": "mean", "median": "middle"}
+_IN_OTHER_WORDS |= {"earliest": "first", "latest": "last"}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ")
 
 
@@ -38,7 +43,7 @@ def heading(expression: Expression, label: str | None = None) -> str:
     match expression:
         case Measure(function, steps, property, formula):
             label = steps[-1].target.label if steps else label
-            name = spelt_out(label or "name") if property is None else noun_of(property)
+            name = label_noun(label or "name") if property is None else noun_of(property)
             if property == LINK:
                 name = f"“{words(steps[-1].type)}” link" if steps else "link"
             if function == "count" and formula is None and property in (None, LINK):
@@ -74,7 +79,7 @@ def headings(columns: Sequence[Expression], subject: Match) -> tuple[str, ...]:
     for column in columns:
         name = heading(column, subject.label)
         if is_value(column) and column.steps and column.property and not column.property.on_edge:
-            owner = spelt_out(label_of(column, subject) or "")
+            owner = label_noun(label_of(column, subject) or "")
             name = name if set(owner.split()) & set(name.split()) else f"{owner} {name}".strip()
         numbered = (f"{name} {n}" if n > 1 else name for n in range(1, len(columns) + 1))
         found.append(next(each for each in numbered if each not in found))
@@ -97,17 +102,29 @@ def extreme(kind: str, descending: bool, skip: int = 0, count: int | None = 1) -
 
 def noun_of(property: Property) -> str:
     """A property as a noun: `opened` and `opened_at` are "opened date"."""
-    name = spelt_out(property.name)
+    name = shown(property.name)
+    if property.kind == "date":
+        name = re.sub(r"(?<=\w) (ms|ts|epoch|utc)$", "", name)
     first, *rest = name.split() or [name]
     if property.kind == "date" and is_past(first) and rest in ([], ["at"], ["on"]):
         return f"{first} date"
     return f"{name} value" if property.kind == "number" and is_past(first) and not rest else name
 
 
-def quoted(value: Scalar | None) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"“{value}”" if isinstance(value, str) else "nothing" if value is None else str(value)
+def kind_or_other(expression: Expression) -> str:
+    """A plan with no meaning still has words."""
+    try:
+        return kind_of(expression)
+    except PlanError:
+        return "other"
+
+
+def topped(word: str, name: str) -> str:
+    """The name after a word such as "total", or after another word if it starts with that."""
+    first, _, rest = name.partition(" ")
+    if first in ("highest", "lowest") and word.endswith(("highest", "lowest")):
+        return f"{word} {'maximum' if first == 'highest' else 'minimum'} {rest}".strip()
+    return f"{_IN_OTHER_WORDS[word] if word == first else word} {name}"
 
 
 def _summed(function: Function, name: str, of: Expression) -> str:
@@ -116,4 +133,4 @@ def _summed(function: Function, name: str, of: Expression) -> str:
     if function == "count":
         return f"number of different {plural(name)}"
     is_date = function in _DATE_FUNCTIONS and kind_of(of) == "date"
-    return f"{(_DATE_FUNCTIONS if is_date else _FUNCTIONS)[function]} {name}"
+    return topped((_DATE_FUNCTIONS if is_date else _FUNCTIONS)[function], name)

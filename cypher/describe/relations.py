@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from clew.cypher.describe.abbreviations import spelt_out
+from clew.cypher.describe.abbreviations import shown
 from clew.cypher.describe.english import (
     base_form,
     indefinite,
@@ -15,6 +15,7 @@ from clew.cypher.describe.english import (
     is_plural,
     past_forms,
     plural,
+    singular,
 )
 
 _PREPOSITIONS = frozenset(
@@ -45,6 +46,10 @@ _VERBS_LIKE_NOUNS = frozenset(
         sings spends transfers triggers wants""",
     )
 )
+_ONLY_VERBS = frozenset(
+    re.findall(r"\w+", "buy contain follow include know like make own receive sell send teach use")
+)
+_UNCOUNTED = ("", "part", "north", "south", "east", "west")
 _MUTUAL = frozenset(
     re.findall(
         r"\w+",
@@ -66,6 +71,10 @@ class Phrase:
     """Where it stands for any node of a kind, that kind's singular noun."""
     implied: bool = False
     """Whether the relationship alone tells that kind."""
+    bare: str = ""
+    """Its words with no article, where a quantity can go straight before them."""
+    counted: Phrase | None = None
+    """What it is the number of."""
 
     @property
     def enclosed(self) -> str:
@@ -75,13 +84,19 @@ class Phrase:
     def as_subject(self) -> str:
         return "they" if self.text == "them" else self.enclosed
 
-    def quantified(self, word: Literal["any", "no"], singular: bool = False) -> Phrase:
-        """As in "any wines", "no wine" or "none of the wines that ..."."""
-        if self.kind:
-            return Phrase(f"{word} {self.kind if singular else self.text}", plural=not singular)
-        if not self.plural:
+    def last(self, closed: bool) -> str:
+        """At the end of a clause; `closed` if more text follows, which must not seem part of it."""
+        return self.enclosed if closed else self.text
+
+    def quantified(self, quantity: str, one: bool = False) -> Phrase:
+        """As in "any wines", "no wine", "at least 2 wines that ..." or "none of the owners"."""
+        if self.kind and (one or quantity.endswith(" 1")):
+            return Phrase(f"{quantity} {self.kind}")
+        if self.kind or (self.bare and not quantity.endswith(" 1")):
+            return Phrase(f"{quantity} {self.bare or self.text}", True, self.long)
+        if quantity == "any" and not self.plural:
             return self
-        return replace(self, text=f"{'none' if word == 'no' else word} of {self.text}")
+        return Phrase(f"{'none' if quantity == 'no' else quantity} of {self.text}", True, self.long)
 
 
 @dataclass(frozen=True)
@@ -92,27 +107,32 @@ class Relation:
     rest: str = ""
     inverted: bool = False
     """Whether the verb's subject is the relationship's end, as with `FED_BY`."""
+    is_label: bool = False
+    """Whether it is a noun that only says what one end is, so that each end "has" the other."""
 
     @property
     def is_mutual(self) -> bool:
         """Whether it is a noun that each of the two ends is to the other."""
         return self.form == "role" and not _MUTUAL.isdisjoint((self.head, self.head[:-1]))
 
-    def clause(self, other: Phrase, outward: bool, closed: bool, negated: bool = False) -> str:
-        """What is true of some nodes that have this relationship to, or else from, `other`.
-
-        `closed` says that more text follows, which must not seem to continue `other`.
-        """
+    def clause(self, other: Phrase, outward: bool, closed: bool, quantity: str = "") -> str:
+        """What is true of some nodes that have this relationship to, or else from, `other`."""
         outward ^= self.inverted
         if self.form == "role":
-            return self._role_clause(other, outward, closed, negated)
-        if negated and other.plural:
-            other, negated = other.quantified("no", singular=not outward), False
+            return self._role_clause(other, outward, closed, quantity)
+        negated = quantity == "no" and not other.plural
+        if quantity and not negated:
+            other = other.quantified(quantity, one=quantity == "no" and not outward)
         if outward:
             return f"that {self._predicate(other, True, closed, negated)}"
-        if other.long and self.form != "state" and self.head != "has":
+        noun, _, preposition = self.head.rpartition(" ")
+        if other.long and self.form == "state" and preposition == "of" and _is_noun(noun):
+            return f"whose {plural(noun)} {'do not ' * negated}include {other.last(closed)}"
+        repeats = other.text.partition(" ")[0] == self.head
+        is_late = other.long or repeats or (quantity not in ("", "no") and not self.rest)
+        if is_late and self.form != "state" and self.head != "has":
             verb = base_form(self.head) if self.form == "present" else self.head
-            parts = ("not" * negated, past_forms(verb)[1], self.rest, "by", _last(other, closed))
+            parts = ("not" * negated, past_forms(verb)[1], self.rest, "by", other.last(closed))
             return " ".join(filter(None, parts))
         return f"that {other.as_subject} {self._verb(other.plural, negated)} {self.rest}".rstrip()
 
@@ -121,36 +141,50 @@ class Relation:
         outward ^= self.inverted
         if self.form == "role" and outward and other.implied:
             return f"{subject.text} has {indefinite(self.head)}"
+        if self.is_label and (other.kind or other.bare):
+            return f"{subject.text} has {other.quantified('any').last(closed)}"
+        if self.form == "role" and outward and other.long and other.plural:
+            verb = "include any of" if is_plural(self.head) else "is among"
+            return f"the {self.head} of {subject.text} {verb} {other.last(closed)}"
         other = other.quantified("any")
         if self.form != "role":
             start, end = (subject, other) if outward else (other, subject)
             return f"{start.as_subject} {self._predicate(end, start.plural, closed)}"
-        many, last = is_plural(self.head), _last(other, closed)
+        many, last = is_plural(self.head), other.last(closed)
         if outward:
             return f"the {self.head} of {subject.text} {'include' if many else 'is'} {last}"
         return f"{subject.text} is {'among ' * many}the {self.head} of {last}"
 
-    def _role_clause(self, other: Phrase, outward: bool, closed: bool, negated: bool) -> str:
-        many, no = is_plural(self.head), "not " * negated
-        if not outward:
-            if negated and other.kind:
-                return f"that are {'among ' * many}the {self.head} of no {other.kind}"
-            if other.text == "them":
-                return f"that are {no}their {plural(self.head)}"
-            return f"that are {no}{plural(self.head)} of {_last(other, closed)}"
+    def _role_clause(self, other: Phrase, outward: bool, closed: bool, quantity: str) -> str:
+        many, negated = is_plural(self.head), quantity == "no"
         if other.text == "them":
-            return f"that {'do not ' * negated}have them as their {self.head}"
-        if other.implied:
-            return f"that have {f'no {self.head}' if negated else indefinite(self.head)}"
-        if many:
-            return f"whose {self.head} {'do not ' * negated}include {_last(other, closed)}"
-        return f"whose {self.head} is {no}{'among ' * other.plural}{_last(other, closed)}"
+            if outward:
+                return f"that {'do not ' * negated}have them as their {self.head}"
+            return f"that are {'not ' * negated}their {plural(self.head)}"
+        if outward and other.implied:
+            if not quantity:
+                return f"that have {indefinite(self.head)}"
+            role = Phrase(plural(self.head), kind=self.head if negated else singular(self.head))
+            return f"that have {role.quantified(quantity, one=negated).text}"
+        is_repeated = outward and other.bare.startswith(f"{plural(self.head)} ")
+        if is_repeated or (self.is_label and (other.kind or other.bare)):
+            had = other.quantified(quantity) if quantity else Phrase(other.bare or other.text)
+            return f"that have {replace(had, long=other.long).last(closed)}"
+        if negated and other.kind and not outward:
+            return f"that are {'among ' * many}the {self.head} of no {other.kind}"
+        is_counted = bool(quantity) and not negated
+        last = (other.quantified(quantity) if is_counted else other).last(closed)
+        if not outward:
+            return f"that are {'not ' * negated}{plural(self.head)} of {last}"
+        if many or is_counted:
+            return f"whose {plural(self.head)} {'do not ' * negated}include {last}"
+        return f"whose {self.head} is {'not ' * negated}{'among ' * other.plural}{last}"
 
     def _predicate(self, other: Phrase, many: bool, closed: bool, negated: bool = False) -> str:
         verb = self._verb(many, negated)
         if self.rest.startswith("as "):
             return f"{verb} {other.enclosed} {self.rest}"
-        return " ".join(filter(None, (verb, self.rest, _last(other, closed))))
+        return " ".join(filter(None, (verb, self.rest, other.last(closed))))
 
     def _verb(self, many: bool, negated: bool) -> str:
         if self.form == "state":
@@ -165,14 +199,7 @@ class Relation:
         noun, _, preposition = self.head.rpartition(" ")
         if noun == "born":
             return f"{'were' if many else 'was'} {self.head}"
-        countable = preposition == "of" and noun not in (
-            "",
-            "part",
-            "north",
-            "south",
-            "east",
-            "west",
-        )
+        countable = preposition == "of" and noun not in _UNCOUNTED
         if countable and not is_past(noun) and not is_plural(noun):
             article = "" if noun.startswith(("a ", "an ")) else "an " if noun[0] in "aeio" else "a "
             bare = re.sub("^an? ", "", noun)
@@ -180,14 +207,22 @@ class Relation:
         return f"{'are' if many else 'is'} {self.head}"
 
 
-def _last(phrase: Phrase, closed: bool) -> str:
-    return phrase.enclosed if closed else phrase.text
+def _is_noun(word: str) -> bool:
+    return word == "part" or (word not in _UNCOUNTED and " " not in word and not is_past(word))
+
+
+def label_noun(label: str) -> str:
+    """What one of its nodes is called. A table that joins others may be named by a verb."""
+    first, *rest = (noun := shown(label)).split() or [label]
+    is_verb = first in ("has", "is") or first.endswith(("goes", "scribes", "izes", "ifies"))
+    is_verb |= bool(rest) and (rest[-1] in _PREPOSITIONS or is_past(rest[-1]))
+    return f"“{noun}” record" if is_verb else singular(noun)
 
 
 @lru_cache(maxsize=4096)
 def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
     """A final word among `nouns` only repeats a label, as in `SOLD_IN_STORE`, and is dropped."""
-    parts = spelt_out(type).split() or [type]
+    parts = shown(type).split() or [type]
     first, rest = parts[0], parts[1:]
     if first in ("has", "have") and rest:
         if len(rest) == 1 and is_past(rest[0]):
@@ -216,10 +251,10 @@ def relation(type: str, nouns: frozenset[str] = frozenset()) -> Relation:
         if not rest or (takes_object and past == first and past in _INTRANSITIVE_PAST):
             return Relation("past", past, " ".join(rest))
     elif first in _INTRANSITIVE and takes_object and rest != ["of"]:
-        return Relation(
-            "present", plural(first), " ".join(rest)
-        )  # -s is added to verbs as to nouns
-    elif _is_present(first, rest):
+        return Relation("present", plural(first), " ".join(rest))  # Verbs take -s as nouns do.
+    elif first in _ONLY_VERBS and not rest:
+        return Relation("present", plural(first))
+    elif _is_present(first, rest) and (takes_object or not rest or first[:-1] not in nouns):
         if takes_object or not rest:
             return Relation("present", first, " ".join(rest))
         noun = " ".join(rest)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from clew.cypher.catalog import Catalog, LabelInfo, Pattern
+from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
 from clew.cypher.describe import describe, words
 from clew.cypher.plan import (
     AnyOf,
@@ -18,11 +18,13 @@ from clew.cypher.plan import (
     Not,
     Plan,
     Property,
+    PropertyKind,
     Range,
     Rank,
     Step,
     Test,
 )
+from clew.cypher.reader import read_cypher
 from support import random_plans
 from support.random_plans import Planner
 
@@ -51,7 +53,7 @@ def test_words(name: str) -> None:
         ("INVESTED_IN", "that invested in “Ada”", "that “Ada” invested in"),
         ("built_by", "that “Ada” built", "that built “Ada”"),
         ("HAS_OWNER", "whose owner is “Ada”", "that are owners of “Ada”"),
-        ("partners", "whose partners include “Ada”", "that are partners of “Ada”"),
+        ("donors", "whose donors include “Ada”", "that are donors of “Ada”"),
         ("CARRIES", "that carry “Ada”", "that “Ada” carries"),
         ("worksFor", "that work for “Ada”", "that “Ada” works for"),
         ("WORK_AT", "that work at “Ada”", "that “Ada” works at"),
@@ -91,7 +93,7 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
         ),
         (
             Plan("list", Match("Winery", rank=Rank(Measure("count", (MAKES,)), True, 3))),
-            "the 3 wineries with the highest number of wines that they make",
+            "the 3 wineries that make the most wines",
         ),
         (
             Plan("each", Match("Wine"), PRICE),
@@ -106,7 +108,7 @@ def test_relationships_in_both_directions(type: str, outward: str, inward: str) 
                 "list",
                 Match("Shop", where=(Test(SINCE, "=", Range(date(2021, 3, 1), date(2021, 4, 1))),)),
             ),
-            "the shops whose opened date is within March 2021",
+            "the shops whose opened date is in March 2021",
         ),
         (Plan("path", ADA, goal=Match("City")), "how “Ada” is connected to the cities"),
     ],
@@ -156,7 +158,7 @@ def whether(subject: Match, clause: Clause) -> Plan:
             "the owners, other than “Bo”, of “Wren”",
         ),
         (those("Sailor", Step("cousin", "both", BO)), "the cousins of “Bo”"),
-        (those("Sailor", Step("cousin", "in", BO)), "the cousin of “Bo”"),
+        (those("Sailor", Step("cousin", "in", BO)), "the cousin of “Bo” (in that direction only)"),
         (
             those("Yard", Step("MOORED_AT", "in", WREN)),
             "the yards that the boat “Wren” is moored at",
@@ -205,6 +207,91 @@ def test_what_the_catalog_implies_is_left_unsaid(plan: Plan, said: str) -> None:
     assert describe(plan, PORT) == said
 
 
+def _label(name: str, **kinds: PropertyKind) -> LabelInfo:
+    held = tuple(PropertyInfo(x, kind, 9, 5, form="plain") for x, kind in kinds.items())
+    return LabelInfo(name, 9, held, (), None)
+
+
+CLINIC = Catalog(
+    (
+        _label("Staff", team="text", is_banned="boolean"),
+        _label("Consults", fee="number", total_cents="number", orig_amt="number", day="date"),
+        _label("Ward", floor="number"),
+        _label("Review", stars="number"),
+        _label("Undergoes", room="number"),
+    ),
+    (
+        Pattern("Consults", "BY", "Staff", 9, 9, 5, parallel=False),
+        Pattern("Consults", "WRD", "Ward", 9, 9, 5, parallel=False),
+        Pattern("Review", "REVIEWS", "Ward", 9, 9, 5, parallel=False),
+        Pattern("Staff", "VISITED", "Ward", 20, 9, 5, (PropertyInfo("hours", "number", 9, 5),)),
+    ),
+    45,
+)
+
+
+@pytest.mark.parametrize(
+    ("cypher", "said"),
+    [
+        ("MATCH (s:Staff)<-[:BY]-(:Consults) RETURN DISTINCT s", "the staff that have consults"),
+        ("MATCH (s:Staff {is_banned: false}) RETURN s", "the staff that are not banned"),
+        ("MATCH (u:Undergoes) RETURN max(u.room)", "the highest room of the “undergoes” records"),
+        (
+            "MATCH (w:Ward) WHERE NOT (w)<-[:REVIEWS]-(:Review) RETURN w",
+            "the wards that have no review",
+        ),
+        (
+            "MATCH (c:Consults)-[:WRD]->(:Ward {floor: 2}) RETURN c",
+            "the consults of the wards whose floor is 2",
+        ),
+        (
+            "MATCH (s:Staff)-[:VISITED]->(w:Ward) WITH s, count(DISTINCT w) AS n WHERE n > 10 "
+            "RETURN s",
+            "the staff that visited more than 10 wards",
+        ),
+        (
+            "MATCH (s:Staff)<-[:BY]-(c:Consults) RETURN s ORDER BY count(c) DESC LIMIT 3",
+            "the 3 staff that have the most consults",
+        ),
+        (
+            "MATCH (c:Consults) RETURN sum(c.total_cents), avg(c.orig_amt)",
+            "the combined total cents and average orig amount of the consults",
+        ),
+        (
+            "MATCH (c:Consults) WHERE c.fee >= 5 AND c.fee <= 9 RETURN c",
+            "the consults whose fee is between 5 and 9",
+        ),
+        (
+            "MATCH (s:Staff) RETURN s.team, count(*)",
+            "for each team, the number of staff",
+        ),
+        (
+            "MATCH (s:Staff) WITH s.team AS t, count(*) AS n RETURN t ORDER BY n DESC LIMIT 1",
+            "the most common team among the staff",
+        ),
+        (
+            "MATCH (s:Staff)<-[:BY]-(c:Consults) WHERE c.fee > 5 RETURN s, avg(c.fee)",
+            "the staff of the consults whose fee is more than 5, "
+            "with the average fee of those consults",
+        ),
+        (
+            "MATCH (s:Staff)-[v:VISITED]->(:Ward) RETURN s, v.hours ORDER BY v.hours DESC",
+            "the staff, with the hours on the “visited” links from them, "
+            "sorted by those hours, highest first",
+        ),
+    ],
+)
+def test_queries_read_like_english(cypher: str, said: str) -> None:
+    assert describe(read_cypher(cypher, CLINIC), CLINIC) == said
+
+
+def test_one_node_or_day_is_not_said_as_several() -> None:
+    track = Match("Tracks", (Node("1", "Shark"),))
+    assert describe(Plan("each", track, PRICE)) == "for the track “Shark”, their unit price"
+    day = Test(SINCE, "=", Range(date(2025, 6, 16), date(2025, 6, 17)))
+    assert describe(those("Shop", day)) == "the shops whose opened date is on 2025-06-16"
+
+
 def test_a_made_up_label_that_says_nothing_reads_as_things() -> None:
     catalog = Catalog(
         tuple(LabelInfo(x, 1, (), (), None, inferred=True) for x in ("Entity", "Tool"))
@@ -229,9 +316,9 @@ def test_namesakes_are_told_apart() -> None:
 def test_a_clause_is_attached_to_the_right_noun() -> None:
     wines, cheap = Match("Wine", where=(SCORED,)), Test(PRICE, "<", 5)
     inner = related("MAKES", "out", replace(wines, where=(SCORED, cheap)))
-    outer = Plan("list", Match("Company", where=(Step("MAKES", "out", wines), cheap)))
+    outer = Plan("list", Match("Company", where=(Step("MAKES", "out", wines), Not(cheap))))
     assert "make the wines that “Ada” scored and whose" in describe(inner)
-    assert "make (the wines that “Ada” scored) and whose" in describe(outer)
+    assert "make (the wines that “Ada” scored), except" in describe(outer)
 
 
 @pytest.mark.parametrize(
