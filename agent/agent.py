@@ -362,7 +362,7 @@ class Agent:
 
     def catalog(self) -> Catalog:
         """The graph's labels, relationship patterns and properties."""
-        self._knowledge.space.refresh()
+        self._knowledge.refresh()
         return self._knowledge.space.catalog
 
     def neighbours(self, key: str, *, limit: int = 25, user: str | None = None) -> list[Fact]:

@@ -6,7 +6,7 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -24,10 +24,11 @@ from clew.agent.settings import Settings
 from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
 from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief
+from clew.graph_store.doubts import run_with_doubts
 from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.ledger import owner_of
 from clew.graph_store.running import Outcome, run
-from clew.graph_store.space import Space
+from clew.graph_store.space import Revisions, Space
 from clew.graph_store.together import together
 
 if TYPE_CHECKING:
@@ -98,13 +99,9 @@ class View:
     def run(self, plan: Plan) -> Outcome:
         """Readings that share a sub-question share its query."""
         if plan not in self._outcomes:
-            self._outcomes[plan] = run(
-                self.space,
-                plan,
-                without=self.without,
-                limit=self.settings.max_answers,
-                timeout=self.settings.query_seconds,
-            )
+            limit, seconds = self.settings.max_answers, self.settings.query_seconds
+            running = partial(run, plan=plan, without=self.without, limit=limit, timeout=seconds)
+            self._outcomes[plan] = run_with_doubts(self.space, plan, running)
         return self._outcomes[plan]
 
 
@@ -127,8 +124,17 @@ class Knowledge:
         self._focus: tuple[int, Focus | None] = 0, None
         self._users: LRUCache[str, _Derived] = LRUCache(_USERS_CACHED)
 
+    def refresh(self, owner: str = "") -> Revisions:
+        revisions = self.space.refresh(owner=owner)
+        if self.space.is_outdated:
+            from clew.graph_store.resurveying import upgrade
+
+            upgrade(self.space, self.settings.community_size, self.space.progress)
+            return self.space.refresh(owner=owner)
+        return revisions
+
     def view(self, user: str) -> View:
-        revisions = self.space.refresh(owner=owner_of(self.space.name, user))
+        revisions = self.refresh(owner_of(self.space.name, user))
         snapshot, catalog = self.learning.snapshot(revisions), self.space.catalog
         with self._lock:
             if self._focus[0] != revisions.graph:

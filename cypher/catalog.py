@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -41,6 +41,8 @@ class PropertyInfo:
     is_long: bool = False
     description: str = ""
     """Other words for it, here and for labels and patterns, from the graph's owner."""
+    mixed: tuple[str, ...] = ()
+    """The currencies or units that its numbers are in, where they do not convert."""
 
     def as_property(self, on_edge: bool = False) -> Property:
         return Property(self.name, self.kind, on_edge, self.is_list)
@@ -52,7 +54,7 @@ class LabelInfo:
     count: int
     properties: tuple[PropertyInfo, ...]
     name_properties: tuple[str, ...]
-    """Joined by a space, these name a node. Empty where nothing does; the key then stands in."""
+    """Joined by a space, these name a node. Empty where nothing does."""
     key_property: str | None
     """A property that is present and unique in the label; None where a fingerprint is the key."""
     examples: tuple[str, ...] = ()
@@ -62,6 +64,8 @@ class LabelInfo:
     position: tuple[str, ...] = ()
     """The properties that hold a latitude and a longitude."""
     description: str = ""
+    caption: tuple[str, ...] = ()
+    """The properties by which a node that has no name is shown."""
 
 
 @dataclass(frozen=True)
@@ -110,11 +114,26 @@ class Catalog:
 
     def property(self, owner: str | None, name: str, on_edge: bool = False) -> PropertyInfo | None:
         """That of a label or type, or with no owner of any. It has a form if all have that one."""
-        held = self._properties.get((name, on_edge), [])
-        found = [info for each, info in held if owner in (None, each)]
+        found = [info for each, info in self.holders(name, on_edge) if owner in (None, each)]
         if len({(info.kind, info.form) for info in found}) > 1:
             return replace(max(found, key=lambda info: info.count), form="")
         return found[0] if found else None
+
+    def holders(self, name: str, on_edge: bool) -> list[tuple[str, PropertyInfo]]:
+        """The labels, or the types, that have such a property."""
+        return self._properties.get((name, on_edge), [])
+
+    def with_properties(self, change: Callable[[str, PropertyInfo], PropertyInfo]) -> Catalog:
+        """`change` is given each property with its label or type."""
+        labels = (
+            replace(x, properties=tuple(change(x.name, each) for each in x.properties))
+            for x in self.labels
+        )
+        patterns = (
+            replace(x, properties=tuple(change(x.type, each) for each in x.properties))
+            for x in self.patterns
+        )
+        return replace(self, labels=tuple(labels), patterns=tuple(patterns))
 
     def between(
         self, types: Collection[str], direction: Direction, near: str | None, far: str | None

@@ -75,7 +75,8 @@ def attach(
         profile = choose_rules(
             nodes.values(),
             options=options,
-            earlier_keys={} if reset else space.profile.keys,
+            earlier=None if reset else space.profile,
+            known=() if reset else space.catalog.schema_names("labels"),
             constrained=_constrained(indexes),
         )
         profile = with_shared_fingerprints(profile, nodes.values())

@@ -11,6 +11,8 @@ SIGNS = (
 _WORD = re.compile(rf"(?:[^\W_]|[{SIGNS}])+")
 _SIGN = re.compile(f"[{SIGNS}]")
 _PLAIN_WORD = re.compile("[a-z0-9]+")
+_PHONE = re.compile(r"\+?[0-9 ()./-]{7,25}")
+_DIALLED = 7
 _STROKED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
@@ -23,3 +25,14 @@ def fold(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text)
     text = "".join(c for c in decomposed if not unicodedata.combining(c) or _SIGN.match(c))
     return " ".join(_WORD.findall(text.casefold().translate(_STROKED)))
+
+
+def digits(text: str) -> str:
+    """Those of a telephone number that stay the same from abroad."""
+    return re.sub("[^0-9]", "", text.replace("(0)", "")).lstrip("0")
+
+
+def dialled(text: str) -> str:
+    """What all spellings of a telephone number share. Empty for any other text."""
+    own = digits(text) if _PHONE.fullmatch(text) else ""
+    return f"#{own[-_DIALLED:]}" if len(own) >= _DIALLED else ""

@@ -1,16 +1,20 @@
 """Looking up the names of nodes, and the short values of properties, in the records."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from clew.cypher.statements import statement
 from clew.graph_store.connection import Connection
-from clew.graph_store.folding import fold
+from clew.graph_store.folding import dialled, digits, fold
 
 _WORDS_PER_QUERY = 16
 """Lucene allows 1,024 clauses, and a fuzzy word expands to as many as 50."""
 _LONGEST_FUZZY = 40
+_BORDER = re.compile(r"(?<=[a-z])(?=[0-9])|(?<=[0-9])(?=[a-z])")
+_NATIONAL = 8
+"""The fewest digits that a telephone number has without its country's."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +46,23 @@ class Names:
         self._edition = edition
 
     def exact(self, folded_phrases: Iterable[str]) -> list[NameHit]:
-        """Every name and value that folds to one of these phrases, in one query."""
-        phrases = list(dict.fromkeys(folded_phrases))
-        if not phrases or not self._edition:
+        """Every name and value that folds to one of these phrases, in one query. A code may be run
+        together, and a telephone number grouped in any way."""
+        wanted: dict[str, list[str]] = {}
+        for phrase in dict.fromkeys(folded_phrases):
+            number = dialled(phrase)
+            other = phrase.replace(" ", "") if number else _BORDER.sub(" ", phrase)
+            for spelling in {phrase, other, number} - {""}:
+                wanted.setdefault(spelling, []).append(phrase)
+        if not wanted or not self._edition:
             return []
-        return self._hits("names.exact", {"edition": self._edition, "phrases": phrases})
+        found = (
+            replace(hit, folded=phrase)
+            for hit in self._hits("names.exact", {"edition": self._edition, "phrases": [*wanted]})
+            for phrase in wanted[hit.folded]
+            if hit.folded[0] != "#" or _is_same_number(phrase, hit.text)
+        )
+        return list(dict.fromkeys(found))
 
     def similar(self, words: Iterable[str], limit: int = 40) -> list[NameHit]:
         """The names and values that best share these words, whole or slightly misspelt.
@@ -74,6 +90,11 @@ def _hit(text: str, folded: str, key: str | None, *rest: Any) -> NameHit:
     if key is not None:
         return NameHit(text, folded, key, tuple(labels), degree, community)
     return NameHit(text, folded, owner=owner, property=property, on_edge=on_edge, count=count)
+
+
+def _is_same_number(said: str, stored: str) -> bool:
+    short, long = sorted((digits(said), digits(stored)), key=len)
+    return short == long or (len(short) >= _NATIONAL and long.endswith(short))
 
 
 def _clause(word: str) -> str:

@@ -100,7 +100,7 @@ class Nodes:
             if profile.options.exclude_properties:
                 properties = profile.options.visible(labels, properties)
             key = profile.key(labels, properties, element_id)
-            name = profile.name(labels, properties) or key
+            name = profile.shown(labels, properties, key)
             return Node(key, name, labels, element_id, profile.identity(key, labels, properties))
 
         naming = profile.name_label(labels, dict.fromkeys(telling, "any"))
@@ -125,7 +125,7 @@ class Nodes:
     def _search(self, keys: Sequence[str]) -> Iterator[str]:
         """The ids of nodes that may have these keys: those made or restored since `attach`."""
         profile = self._profile
-        for label in {**profile.names, **profile.keys}:
+        for label in {**profile.marks, **profile.keys}:
             texts = [key.removeprefix(f"{label}:") for key in keys if key.startswith(f"{label}:")]
             if not texts:
                 continue
@@ -136,7 +136,7 @@ class Nodes:
                 params: dict[str, Any] = {"values": [*texts, *numbers]}
             elif all(len(text) <= MAX_KEY_TEXT for text in texts):
                 query = statement("nodes.by_name_start", labels=labels)
-                params = {"names": texts, "properties": list(profile.names[label])}
+                params = {"names": texts, "properties": list(profile.marks[label])}
             else:
                 query, params = statement("nodes.by_label", labels=labels), {"labels": labels}
             yield from self._domain.read(query, params)[0]["ids"]

@@ -10,6 +10,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from clew.cypher.captions import caption_frame
 from clew.cypher.catalog import KEY_PROPERTY
 from clew.cypher.labels import OWN, UNLABELLED
 from clew.cypher.plan import Scalar
@@ -17,6 +18,8 @@ from clew.cypher.plan import Scalar
 Properties = Mapping[str, Any]
 Identity = tuple[tuple[str, Scalar], ...]
 
+SURVEY = 1
+"""Grows when a survey finds more than before. A space with an earlier one is surveyed again."""
 MAX_KEY_TEXT = 200
 _EXACT = frozenset({str, int, float, date})
 _ON_EARTH = {"y": "latitude", "x": "longitude", "z": "height"}
@@ -97,6 +100,11 @@ class Profile:
     """By label, the nodes that those properties fail to pick out. No entry: too many to list."""
     parallel_types: frozenset[str] = frozenset()
     """The types of which some pair of nodes has more than one relationship."""
+    captions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By label, in order, what shows the nodes that have no name."""
+    marks: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """`names` as they first were. Fingerprints are made of these, so a better name changes none."""
+    survey: int = SURVEY
 
     @cached_property
     def hidden_labels(self) -> tuple[str, ...]:
@@ -104,8 +112,9 @@ class Profile:
 
     @cached_property
     def telling_properties(self) -> list[str]:
-        """Those that name or key any node."""
-        names = {name for each in self.names.values() for name in each}
+        """Those that name, show or key any node."""
+        rules = (*self.names.values(), *self.captions.values())
+        names = {name for each in rules for name in each}
         return sorted(names | set(self.keys.values()) | ({KEY_PROPERTY} if self.marker else set()))
 
     def name_label(self, labels: Sequence[str], properties: Properties) -> str | None:
@@ -127,6 +136,16 @@ class Profile:
                 return name
         return ""
 
+    def shown(self, labels: Sequence[str], properties: Properties, key: str) -> str:
+        """Its name, or else its caption, or else its key."""
+        if name := self.name(labels, properties):
+            return name
+        for label in self._in_order(labels, self.captions):
+            if properties.keys() >= set(names := self.captions[label]):
+                pairs = zip(caption_frame(label, names), names, strict=True)
+                return "".join(lead + as_text(properties[name]) for lead, name in pairs) + ")"
+        return key
+
     def key(self, labels: Sequence[str], properties: Properties, element_id: str) -> str:
         if self.marker:
             return str(properties[KEY_PROPERTY])
@@ -140,10 +159,10 @@ class Profile:
     def fingerprints(self, labels: Sequence[str], properties: Properties) -> list[str]:
         """Keys for a node with no key property, the one that survives most edits first."""
         whole = f"{min(labels, default=UNLABELLED)}#{digest(sorted(labels), properties)}"
-        label = self.name_label(labels, properties)
-        if label is None:
-            return [whole]
-        return [labelled_key(label, joined(properties, self.names[label])), whole]
+        for label in self._in_order(labels, self.marks):
+            if mark := joined(properties, self.marks[label]):
+                return [labelled_key(label, mark), whole]
+        return [whole]
 
     def identity(self, key: str, labels: Sequence[str], properties: Properties) -> Identity:
         label = self.name_label(labels, properties)

@@ -33,6 +33,9 @@ def profile_from_json(data: dict[str, Any]) -> Profile:
         name_clashes={label: frozenset(keys) for label, keys in data["name_clashes"].items()},
         key_clashes={label: frozenset(keys) for label, keys in data["key_clashes"].items()},
         parallel_types=frozenset(data["parallel_types"]),
+        captions=_frozen(data.get("captions", {})),
+        marks=_frozen(data.get("marks", data["names"])),
+        survey=data.get("survey", 0),
     )
 
 

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal
@@ -22,7 +23,7 @@ from clew.graph_store.journal import Journal, take_steps
 from clew.graph_store.migrations import is_current, migrate
 from clew.graph_store.names import Names
 from clew.graph_store.nodes import Nodes
-from clew.graph_store.profile import Profile, digest
+from clew.graph_store.profile import SURVEY, Profile, digest
 from clew.graph_store.progress import Progress, notify, silent
 from clew.graph_store.removal import remove, remove_store, sweep
 from clew.graph_store.serialising import catalog_from_json, profile_from_json
@@ -102,7 +103,7 @@ class Space:
         self.name = name
         self.domain = domain
         self.records = records
-        self._progress = progress
+        self.progress = progress
         self._lock = threading.Lock()
         self._state = _read_state(-1, {})
         self.shelved = Shelved()
@@ -155,6 +156,17 @@ class Space:
     @property
     def profile(self) -> Profile:
         return self._state.profile
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier Clew surveyed its graph."""
+        return self.profile.survey < SURVEY
+
+    def assuming(self, catalog: Catalog) -> Space:
+        """The space as it would be with that catalog, until its graph changes."""
+        other = copy(self)
+        other._state = replace(self._state, catalog=catalog)
+        return other
 
     @property
     def source(self) -> Source:
@@ -228,7 +240,7 @@ class Space:
         with self._holding():
             if (row := self._read())["busy"] or row["pending"] is not None:
                 text = f"Earlier work on the space {self.name!r} was cut short"
-                notify(self._progress, f"{text}. Its lock was taken over.")
+                notify(self.progress, f"{text}. Its lock was taken over.")
                 self._recover()
             yield
 

@@ -1,12 +1,13 @@
 """A node's name as a Cypher expression."""
 
+from clew.cypher.captions import caption_frame
 from clew.cypher.catalog import KEY_PROPERTY, Catalog, LabelInfo
 from clew.cypher.labels import UNLABELLED
 from clew.cypher.text import identifier, literal
 
 
 def name_of(node: str, label: str | None, catalog: Catalog) -> str:
-    """The name from the rarest of the node's labels that gives it one; else its key."""
+    """The name from the rarest of the node's labels that gives it one; else its caption or key."""
     labels = sorted(catalog.labels, key=lambda info: (info.count, info.name))
     if label is not None and catalog.has_single_labels:
         labels = [info for info in labels if info.name == label]
@@ -21,8 +22,15 @@ def name_of(node: str, label: str | None, catalog: Catalog) -> str:
         if certain:
             break
     else:
+        options += (_if_labelled(node, x, label, _caption(node, x)) for x in labels if x.caption)
         options += _keys(node, labels, label, catalog)
     return options[0] if len(options) == 1 else f"coalesce({', '.join(options)})"
+
+
+def _caption(node: str, info: LabelInfo) -> str:
+    pairs = zip(caption_frame(info.name, info.caption), info.caption, strict=True)
+    parts = (f"{literal(lead)} + toStringOrNull({node}.{identifier(name)})" for lead, name in pairs)
+    return f"{' + '.join(parts)} + ')'"
 
 
 def _keys(node: str, labels: list[LabelInfo], label: str | None, catalog: Catalog) -> list[str]:

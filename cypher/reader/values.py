@@ -107,7 +107,7 @@ class Values:
     def _given(self, left: Expression, operator: Operator, value: Scalar) -> Scalar | Range:
         """A value as it is stored, by what it means."""
         kind, form = kind_of(left), self._form(left)
-        if form == "text" and not isinstance(value, bool):
+        if form.startswith("text") and not isinstance(value, bool):
             found = meant(value, kind, form)
             return value if found is None else found
         if kind != "date":
@@ -161,7 +161,7 @@ class Values:
                 first = next(iter(plan.columns), plan.measure)
                 return isinstance(first, Measure | Aggregate) and first.function == "count"
         info = self._pattern.info(value) if isinstance(value, At) else None
-        ends = (info.low, info.high) if info and info.form != "text" else (None,)
+        ends = (info.low, info.high) if info and not info.form.startswith("text") else (None,)
         return all(isinstance(each, int) for each in ends)
 
 

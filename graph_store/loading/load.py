@@ -25,10 +25,9 @@ from clew.graph_store.survey.edition import (
     Edition,
     check_community_size,
     publish,
-    survey,
+    survey_loaded,
     write_edition,
 )
-from clew.graph_store.survey.profiling import choose_rules, with_clashes
 from clew.graph_store.triples import Triples
 
 ONE_TRANSACTION = 200 * 2**20
@@ -129,9 +128,7 @@ def become(
         difference = Difference(stored, graph)
         changes = difference.nodes, difference.relationships
         # Python surveys the graph while the server is busy storing it.
-        surveying = pool.submit(
-            copy_context().run, _survey, space, target, stored.marker, community_size, stop
-        )
+        surveying = pool.submit(copy_context().run, _survey, space, target, community_size, stop)
         try:
             if any(changes):
                 _write(space, journal, stored, graph, difference, progress)
@@ -195,9 +192,7 @@ def _within(part: Graph, graph: Graph) -> Graph:
     return Graph(part.nodes, edges, Triples(each for each in part.bare if keys >= {*each[::2]}))
 
 
-def _survey(
-    space: Space, target: Target, marker: str, community_size: int, stop: threading.Event
-) -> Edition:
+def _survey(space: Space, target: Target, community_size: int, stop: threading.Event) -> Edition:
     def unless_stopped(stage: str, done: int, total: int | None) -> None:
         if stop.is_set():
             raise CancelledError
@@ -205,9 +200,6 @@ def _survey(
     graph = target.graph
     if not graph.nodes:
         return Edition()
-    profile = with_clashes(choose_rules(graph.nodes.values(), marker=marker), graph)
-    edition = survey(
-        space, graph, profile, community_size, inferred=target.inferred, units=target.units
-    )
+    edition = survey_loaded(space, graph, community_size, target.inferred, target.units)
     write_edition(space, edition, unless_stopped)
     return edition

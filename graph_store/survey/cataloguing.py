@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from datetime import date
+from datetime import date, datetime
 from itertools import product
 from typing import Any
 
@@ -17,7 +17,7 @@ from clew.cypher.plan import PropertyKind
 from clew.graph_store.graph import Graph
 from clew.graph_store.profile import Profile, Properties, as_text
 from clew.graph_store.spelling import is_iso_date
-from clew.graph_store.survey.meanings import position, understood
+from clew.graph_store.survey.meanings import position, sample_of, understood, with_currencies
 from clew.graph_store.survey.naming import columns
 from clew.graph_store.survey.wiring import Wiring
 from clew.graph_store.triples import Table
@@ -56,6 +56,7 @@ def describe(
                 tuple(names[key][:EXAMPLE_LENGTH] for key in hubs),
                 label in inferred,
                 position(properties),
+                caption=profile.captions.get(label, ()),
             )
         )
     return Catalog(
@@ -96,7 +97,7 @@ def _patterns(graph: Graph, wiring: Wiring) -> tuple[Pattern, ...]:
 
 
 def _properties(rows: Iterable[Properties]) -> tuple[PropertyInfo, ...]:
-    return tuple(_property(name, values) for name, values in columns(rows).items())
+    return with_currencies([_property(name, values) for name, values in columns(rows).items()])
 
 
 def _property(name: str, values: list[Any]) -> PropertyInfo:
@@ -119,8 +120,16 @@ def _property(name: str, values: list[Any]) -> PropertyInfo:
         min(numbers, default=None),
         max(numbers, default=None),
         tuple(text[:EXAMPLE_LENGTH] for text in commonest),
+        _form(kind, items, len(numbers)),
     )
-    return understood(stored, items)
+    return understood(stored, sample_of(items))
+
+
+def _form(kind: PropertyKind, items: list[Any], finite: int) -> str:
+    types = set(map(type, items))
+    if kind == "date" and types in ({date}, {datetime}):
+        return "temporal"
+    return "plain" if types in ({str}, {bool}) or finite == len(items) else ""
 
 
 def _is_vector(value: object) -> bool:

@@ -112,7 +112,7 @@ def _portrait(
     degrees: Mapping[str, int],
 ) -> dict[str, Any]:
     def shown(key: str) -> str:
-        return (names[key] or key)[:_NAME_LENGTH]
+        return names[key][:_NAME_LENGTH]
 
     hubs = [shown(key) for key in heapq.nlargest(KEY_ENTITIES, keys, key=degrees.__getitem__)]
     labels = Counter(label for key in keys for label in graph.nodes[key].labels or ("unlabelled",))

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clew.cypher.catalog import Catalog, PropertyInfo
+from clew.cypher.labels import marker
 from clew.cypher.statements import statement
 from clew.cypher.units import UNITS
+from clew.graph_store.doubts import doubt
 from clew.graph_store.errors import UserError
 from clew.graph_store.graph import Graph
 from clew.graph_store.journal import Journal
@@ -22,10 +24,14 @@ from clew.graph_store.space import Source, Space
 from clew.graph_store.survey.cataloguing import describe
 from clew.graph_store.survey.clustering import find_communities
 from clew.graph_store.survey.entries import Row, node_entries, value_entries
+from clew.graph_store.survey.profiling import choose_rules, with_clashes
 from clew.graph_store.survey.wiring import Wiring
 
 _ENTRY_BATCH = 10_000
 _COMMUNITY_BATCH = 1_000
+
+Units = Mapping[str, Mapping[str, str]]
+"""By label and property."""
 
 
 @dataclass(frozen=True)
@@ -53,13 +59,14 @@ def survey(
     *,
     inferred: Collection[str] = (),
     element_ids: Mapping[str, str] | None = None,
-    units: Mapping[str, Mapping[str, str]] | None = None,
+    units: Units | None = None,
 ) -> Edition:
     names = {key: profile.name(*node) for key, node in graph.nodes.items()}
     wiring = Wiring.of(graph)
-    communities, leaves = find_communities(graph, wiring, names, community_size)
+    shown = {key: name or profile.shown(*graph.nodes[key], key) for key, name in names.items()}
+    communities, leaves = find_communities(graph, wiring, shown, community_size)
     catalog = _with_units(describe(graph, wiring, profile, names, inferred), units or {})
-    warnings: list[str] = []
+    warnings = _doubts(catalog)
     nodes = node_entries(graph, catalog, names, wiring.degrees, leaves, element_ids or {}, warnings)
     values = value_entries(graph, profile, warnings)
     parts = (
@@ -72,16 +79,27 @@ def survey(
     return Edition(id, catalog, profile, communities, nodes, values, warnings)
 
 
-def _with_units(catalog: Catalog, units: Mapping[str, Mapping[str, str]]) -> Catalog:
-    def measured(label: str, info: PropertyInfo) -> PropertyInfo:
-        unit = units.get(label, {}).get(info.name, "")
+def survey_loaded(
+    space: Space, graph: Graph, community_size: int, inferred: Collection[str], units: Units
+) -> Edition:
+    """`units` are those that a table's cells were written in."""
+    profile = with_clashes(choose_rules(graph.nodes.values(), marker=marker(space.name)), graph)
+    return survey(space, graph, profile, community_size, inferred=inferred, units=units)
+
+
+def _with_units(catalog: Catalog, units: Units) -> Catalog:
+    def measured(owner: str, info: PropertyInfo) -> PropertyInfo:
+        unit = units.get(owner, {}).get(info.name, "")
         return replace(info, unit=unit) if unit.lower() in UNITS else info
 
-    labels = (
-        replace(label, properties=tuple(measured(label.name, each) for each in label.properties))
-        for label in catalog.labels
-    )
-    return replace(catalog, labels=tuple(labels))
+    return catalog.with_properties(measured)
+
+
+def _doubts(catalog: Catalog) -> list[str]:
+    owners = [(each.name, each.properties) for each in catalog.labels]
+    owners += [(each.type, each.properties) for each in catalog.patterns]
+    found = (doubt(f"{owner}.{each.name}", each) for owner, held in owners for each in held)
+    return [*dict.fromkeys(filter(None, found))]
 
 
 def write_edition(space: Space, edition: Edition, progress: Progress) -> None:

@@ -1,13 +1,14 @@
 """The rows of the name index."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.labels import UNLABELLED
-from clew.graph_store.folding import fold
-from clew.graph_store.graph import Graph
+from clew.graph_store.folding import dialled, fold
+from clew.graph_store.graph import Graph, Vertex
 from clew.graph_store.profile import Profile, Properties, joined
 from clew.graph_store.spelling import is_iso_date
 from clew.graph_store.survey.cataloguing import items_of
@@ -17,6 +18,9 @@ MAX_NAME_LENGTH = 300
 MAX_VALUE_LENGTH = 80
 MAX_VALUES = 10_000
 """Per property; the commonest are kept."""
+_FEW = 100
+_INVERTED = re.compile(r"([^\W\d][^\s,]*), ([^\W\d][^\s,]*(?: [^\s,]+)?)")
+"""As in "Jensen, Maria"."""
 
 Row = list[Any]
 
@@ -31,27 +35,15 @@ def node_entries(
     warnings: list[str],
 ) -> list[Row]:
     """A member row for every node, with its name, and a further row for each other name."""
-    others: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-    for label in catalog.labels:
-        texts = [each.name for each in label.properties if each.kind == "text"]
-        keyed = [each.name for each in label.properties if each.identifies]
-        codes = [(name,) for name in texts if name in (*keyed, label.key_property)]
-        others[label.name] = [*{label.name_properties, person_name(texts), *codes} - {()}]
+    others = other_names(catalog)
     rows: list[Row] = []
     overlong = 0
     for key in sorted(graph.nodes):
-        labels, properties = graph.nodes[key]
-        name = names[key]
-        node = [key, labels, degrees[key], leaves[key]]
-        folded = fold(name) if len(name) <= MAX_NAME_LENGTH else ""
+        name, node = names[key], [key, graph.nodes[key].labels, degrees[key], leaves[key]]
         overlong += len(name) > MAX_NAME_LENGTH
-        rows.append([name or key, folded or None, *node, key, element_ids.get(key)])
-        also = {
-            joined(properties, each) for label in labels or (UNLABELLED,) for each in others[label]
-        }
-        for text in sorted(also - {name, ""}):
-            if len(text) <= MAX_VALUE_LENGTH and not is_opaque(text) and fold(text) != folded:
-                rows.append([text, fold(text) or None, *node, None, None])
+        (_, folded), *rest = spellings(name, graph.nodes[key], others)
+        rows.append([name or key, folded, *node, key, element_ids.get(key)])
+        rows += ([*each, *node, None, None] for each in rest)
     if overlong:
         warnings.append(
             f"{overlong:,} names are longer than {MAX_NAME_LENGTH} characters; "
@@ -60,8 +52,34 @@ def node_entries(
     return rows
 
 
+def other_names(catalog: Catalog) -> dict[str, list[tuple[str, ...]]]:
+    """By label, the properties, alone or together, by which people pick out a node."""
+    others = {}
+    for label in catalog.labels:
+        texts = [each.name for each in label.properties if each.kind == "text"]
+        keyed = [name for name in texts if name == label.key_property]
+        codes = [(name,) for name in (*keyed, *(x.name for x in label.properties if x.identifies))]
+        others[label.name] = [*{label.name_properties, person_name(texts), *codes} - {()}]
+    return others
+
+
+def spellings(
+    name: str, node: Vertex, others: Mapping[str, list[tuple[str, ...]]]
+) -> list[tuple[str, str | None]]:
+    """Its name and then its other names, each with the phrase under which it is looked up."""
+    folded = fold(name) if len(name) <= MAX_NAME_LENGTH else ""
+    rules = (each for label in node.labels or (UNLABELLED,) for each in others.get(label, ()))
+    also = {joined(node.properties, each) for each in rules} - {name}
+    if inverted := _INVERTED.fullmatch(name):
+        also.add(f"{inverted[2]} {inverted[1]}")
+    kept = [text for text in sorted(also) if len(text) <= MAX_VALUE_LENGTH and not is_opaque(text)]
+    found = [(text, fold(text)) for text in kept] + [(text, dialled(text)) for text in kept]
+    found += [(name, dialled(name))] * (not name.isdigit())
+    return [(name, folded or None), *(each for each in found if each[1] not in ("", folded))]
+
+
 def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[Row]:
-    """A row for each distinct short text of each property that is not itself a name or key."""
+    """A row for each distinct text of each property that is not itself a name, a key or prose."""
     by_type: dict[str, list[Properties]] = defaultdict(list)
     for edge in graph.edges.values():
         if edge.properties:
@@ -73,7 +91,7 @@ def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[R
             for name, values in columns(groups[owner]).items():
                 if (name,) in named:
                     continue
-                counts = Counter(filter(_is_sayable, items_of(values)))
+                counts = sayable(Counter(x for x in items_of(values) if type(x) is str))
                 if len(counts) > MAX_VALUES:
                     warnings.append(
                         f"{owner}.{name} has {len(counts):,} different values; questions can "
@@ -85,10 +103,12 @@ def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[R
     return rows
 
 
-def _is_sayable(value: object) -> bool:
-    return (
-        type(value) is str
-        and len(value) <= MAX_VALUE_LENGTH
-        and not is_iso_date(value)
-        and not is_opaque(value)
-    )
+def sayable(counts: Mapping[str, int]) -> dict[str, int]:
+    """Of a property's texts, those that a question may hold. Many long ones are prose."""
+    long = sum(len(text) > MAX_VALUE_LENGTH for text in counts)
+    longest = MAX_VALUE_LENGTH if 2 * long > max(len(counts), _FEW) else MAX_NAME_LENGTH
+    return {
+        text: count
+        for text, count in counts.items()
+        if len(text) <= longest and not is_iso_date(text) and not is_opaque(text)
+    }

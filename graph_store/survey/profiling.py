@@ -7,7 +7,13 @@ from dataclasses import replace
 from clew.cypher.labels import UNLABELLED
 from clew.graph_store.graph import Graph, Vertex
 from clew.graph_store.profile import Options, Profile, values_of
-from clew.graph_store.survey.naming import by_label, key_property, name_properties
+from clew.graph_store.survey.naming import (
+    by_label,
+    caption_properties,
+    is_key,
+    key_property,
+    name_properties,
+)
 
 MAX_CLASHES = 1_000
 
@@ -17,32 +23,44 @@ def choose_rules(
     *,
     marker: str | None = None,
     options: Options | None = None,
-    earlier_keys: Mapping[str, str] | None = None,
+    earlier: Profile | None = None,
+    known: Collection[str] = (),
     constrained: Mapping[str, Sequence[str]] | None = None,
 ) -> Profile:
-    """Each label's name and key properties. A key chosen earlier is kept while it still is one."""
-    options, earlier_keys = options or Options(), earlier_keys or {}
+    """Each label's name and key properties. The labels `known` to an `earlier` profile go on being
+    keyed as they were, where they can, since what was learned points to nodes by key."""
+    options, earlier = options or Options(), earlier or Profile()
     groups = by_label(nodes)
     names, keys = {}, {}
     for label, rows in groups.items():
         if found := options.names.get(label) or name_properties(label, rows):
             names[label] = found
-        chosen = [choice[label] for choice in (options.keys, earlier_keys) if label in choice]
+        chosen = [choice[label] for choice in (options.keys, earlier.keys) if label in choice]
         preferred = [*chosen, *(constrained or {}).get(label, ())]
-        if key := key_property(label, rows, found, preferred):
+        key = next((name for name in preferred if is_key(name, rows)), None)
+        if key is None and (chosen or label not in known):
+            key = key_property(label, rows, found)
+        if key:
             keys[label] = key
     # The narrowest label knows best what a node is called; the widest is least likely to come
     # and go, and so gives the key.
-    rank = {label: position for position, label in enumerate(earlier_keys)}
-    name_order = sorted(names, key=lambda x: (x not in options.names, len(groups[x]), x))
+    rank = {label: position for position, label in enumerate(earlier.keys)}
+    narrowest = sorted(groups, key=lambda x: (x not in options.names, len(groups[x]), x))
     key_order = sorted(
         keys, key=lambda x: (x not in options.keys, rank.get(x, len(rank)), -len(groups[x]), x)
     )
-    return Profile(
+    profile = Profile(
         marker,
         options,
-        {label: names[label] for label in name_order},
+        {label: names[label] for label in narrowest if label in names},
         {label: keys[label] for label in key_order},
+    )
+    nameless = by_label(node for node in nodes if not profile.name(*node))
+    captions = ((x, caption_properties(nameless[x])) for x in narrowest if x in nameless)
+    return replace(
+        profile,
+        captions={label: properties for label, properties in captions if properties},
+        marks=earlier.marks | {x: each for x, each in profile.names.items() if x not in known},
     )
 
 

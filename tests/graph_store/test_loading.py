@@ -145,7 +145,7 @@ def test_an_export_keeps_its_shape(space, load_text):
     assert (hit(space, "card").on_edge, hit(space, "card").count) == (True, 2)
     kari, bill, bare = space.nodes.resolve(["0", "2", "3"])
     assert kari.identity == (("clientCode", "KARI1"),)
-    assert (bare.name, bare.labels, bare.identity) == ("3", (), ())
+    assert (bare.name, bare.labels, bare.identity) == ('node (notes {"a": 1})', (), ())
     rows = space.domain.read(f"MATCH (:{space.catalog.marker})-[r]->() RETURN properties(r) AS p")
     assert len({space.nodes.relationship_key(kari, "PAID", bill, row["p"]) for row in rows}) == 2
 
