@@ -43,6 +43,8 @@ class PropertyInfo:
     """Other words for it, here and for labels and patterns, from the graph's owner."""
     mixed: tuple[str, ...] = ()
     """The currencies or units that its numbers are in, where they do not convert."""
+    stored: PropertyKind | None = None
+    """The kind of its values as they are stored, where they mean another."""
 
     def as_property(self, on_edge: bool = False) -> Property:
         return Property(self.name, self.kind, on_edge, self.is_list)

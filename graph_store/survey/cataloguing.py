@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import product
 from typing import Any
@@ -122,7 +123,8 @@ def _property(name: str, values: list[Any]) -> PropertyInfo:
         tuple(text[:EXAMPLE_LENGTH] for text in commonest),
         _form(kind, items, len(numbers)),
     )
-    return understood(stored, sample_of(items))
+    info = understood(stored, sample_of(items))
+    return info if info.kind == kind else replace(info, stored=kind)
 
 
 def _form(kind: PropertyKind, items: list[Any], finite: int) -> str:
