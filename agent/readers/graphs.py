@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from clew.agent.readers.building import blamed
 from clew.agent.readers.decoding import Lines, decode, read_bytes, split_lines, stem_of, suffix_of
 from clew.agent.readers.graphml import read_graphml
 from clew.agent.readers.nodelink import NetworkGraph, from_networkx, from_node_link
+from clew.agent.readers.scripts.reading import ScriptReader, turn_of
 from clew.agent.readers.tables import databases
 from clew.agent.readers.tables.reading import TableReader
 from clew.agent.readers.tables.workbook import saved_sheets
@@ -99,7 +101,8 @@ def read_files(
     `earlier` is the part of the space that is in no file.
     """
     reader, failures = _Reader(files), {}
-    for file in reader.tables.in_order(files):
+    scripts = sorted(filter(_is_script, files), key=turn_of)
+    for file in reader.tables.in_order([x for x in files if x not in scripts]) + scripts:
         try:
             with reading(file.path):
                 reader.add(file)
@@ -108,11 +111,18 @@ def read_files(
     return reader.data if failures else reader.finish(earlier or Graph()), failures
 
 
+def _is_script(file: GraphFile) -> bool:
+    suffix = suffix_of(Path(file.path))
+    start = zlib.decompressobj().decompress(file.packed, _START).decode(errors="ignore")
+    return file.form == "text" and sniffing.is_script(suffix, start)
+
+
 class _Reader:
     def __init__(self, files: Sequence[GraphFile]) -> None:
         self.data = GraphData(files_by_path={file.path: file for file in files})
         self._rdf: RdfReader | None = None
         self._stems = Counter(stem_of(Path(file.path)) for file in files)
+        self._scripts = ScriptReader(self.data)
         self.tables = TableReader(self.data, files)
 
     def add(self, file: GraphFile) -> None:
@@ -122,6 +132,8 @@ class _Reader:
             self._add_export(_saved_graph(file.path, text), file, "NetworkX graph")
         elif file.form != "text":
             self.tables.add_saved(file)
+        elif sniffing.is_script(suffix, start):
+            self._scripts.add(path, text)
         elif suffix in (".nt", ".ttl") or sniffing.is_rdf(start):
             self._add_rdf(path, text)
         elif sniffing.is_graphml(start) or (suffix == ".graphml" and start.lstrip()[:1] == "<"):
@@ -135,6 +147,7 @@ class _Reader:
 
     def finish(self, earlier: Graph) -> GraphData:
         self.tables.finish(earlier)
+        self._scripts.finish()
         if self._rdf:
             self.data.exports.append(self._rdf.finish(self.data.warnings))
         return self.data

@@ -11,10 +11,6 @@ _DUMP = (
     "and run `clew attach`"
 )
 _SQL = "a dump of an SQL database. Restore it, then load the SQLite file, or its tables as CSV"
-_CYPHER = (
-    "a Cypher script. Run it in a Neo4j with `cypher-shell -f`, then set NEO4J_URI and run "
-    "`clew attach`"
-)
 _ARCHIVE = "an archive. Unpack it, and load the folder"
 _MEDIA = {
     "image": "a picture. If it shows text, run OCR on it and load that",
@@ -44,7 +40,6 @@ _BY_START = {
     rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar": _ARCHIVE,
     rb"\x7fELF|MZ\x90\0": "a program. Load its source code",
 }
-_CREATES = re.compile(r"^\s*(CREATE|MERGE)\s*\(\s*\w*\s*:.*['\"]|^:begin\b", re.I | re.MULTILINE)
 _INSERTS = re.compile(r"^(INSERT INTO\b[^;]*?\bVALUES\b|COPY .* FROM stdin)", re.I | re.MULTILINE)
 
 _SECRET_NAME = re.compile(
@@ -73,10 +68,7 @@ def what_it_is(path: Path, head: bytes, start: str | None, named: bool) -> str |
     suffix, text = suffix_of(path), start or ""
     signed = (what for sign, what in _BY_START.items() if re.match(sign, head, re.DOTALL))
     what = next(signed, None) if start is None else None
-    is_script = suffix in (".cypher", ".cql", ".cyp") and (named or _CREATES.search(text))
-    if is_script or (suffix in ("", ".txt") and _CREATES.match(text)):
-        what = _CYPHER
-    elif suffix in (".sql", ".dump", ".backup") and _INSERTS.search(text):
+    if suffix in (".sql", ".dump", ".backup") and _INSERTS.search(text):
         what = _SQL if named or suffix != ".sql" or "dump" in text[:500].lower() else None
     kind = (mimetypes.guess_type(f"file{suffix}")[0] or "").partition("/")[0]
     is_media = named and (start is None or suffix == ".svg")

@@ -17,6 +17,12 @@ _COMMENTS = r"(?:\s*+#[^\n\r]*+)*+\s*+"
 _TURTLE = re.compile(rf"{_COMMENTS}(@prefix\s|@base\s|(?i:prefix\s+[\w.-]*:\s*<|base\s+<))")
 _N_TRIPLES = re.compile(rf"{_COMMENTS}(<[^\s<>]*>|_:\S+) +<[^\s<>]*:[^\s<>]*> +[<\"_].*\.\s")
 _GRAPHML = re.compile(r"\s*+(?:<[?!][^>]*+>[^<]*+|<!--.*?-->\s*+)*+<(\w+:)?graphml\b", re.DOTALL)
+_REMARKS = r"(?:\s*+//[^\n\r]*+|\s*+/\*.*?\*/)*+\s*+"
+_WRITE = r"""(CREATE|MERGE)\s*\(\s*\w*\s*(:|\)\s*<?-)|:begin\b|UNWIND\s*\[\s*\{"""
+_OPENS_SCRIPT = re.compile(rf"{_REMARKS}({_WRITE})", re.IGNORECASE | re.DOTALL)
+_CHANGES = re.compile(r"\b(CREATE|MERGE|SET|REMOVE|DELETE)\b", re.IGNORECASE)
+_NEEDS_MORE = re.compile(r"[\s:=(,\[]\$[a-z_]|\bLOAD\s+CSV\b", re.IGNORECASE)
+_QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|//.*""")
 _SENTENCE_END = re.compile(r"[.!?:][\"')\u201d]?$")
 
 
@@ -56,6 +62,17 @@ def is_rdf(start: str) -> bool:
 
 def is_graphml(start: str) -> bool:
     return bool(_GRAPHML.match(start))
+
+
+def is_script(suffix: str, start: str, named: bool = True) -> bool:
+    """Whether it is Cypher that holds data. In a folder, one that needs parameters or other files
+    is a program's source code; a query is that anywhere."""
+    if suffix not in (".cypher", ".cql", ".cyp"):
+        return suffix in ("", ".txt") and bool(_OPENS_SCRIPT.match(start))
+    code = _QUOTED.sub("''", start)
+    if named:
+        return bool(_CHANGES.search(code) or re.search(_WRITE, code, re.IGNORECASE))
+    return bool(re.search(_WRITE, code, re.IGNORECASE)) and not _NEEDS_MORE.search(code)
 
 
 def is_tabbed_table(start: str) -> bool:

@@ -189,7 +189,7 @@ def _kind(path: Path, named: bool) -> Literal["graph", "document", "secrets"] | 
         raise UserError(reason)
     if start is not None and not start.strip():
         return None if not named else "document" if suffix in FORMATS else "graph"
-    if suffix in _GRAPHS:
+    if suffix in _GRAPHS or sniffing.is_script(suffix, start or "", named):
         return "graph"
     if start is not None and (named or suffix not in FORMATS or FORMATS[suffix] == "records"):
         if sniffing.is_json(start) or suffix in (".json", ".jsonl", ".ndjson"):

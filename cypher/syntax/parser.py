@@ -1,12 +1,13 @@
 """A recursive-descent parser for Cypher's clauses, patterns and expressions."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
+from sys import intern
 from typing import TypeVar
 
-from clew.cypher.syntax.tokens import CypherError, Token, tokens
+from clew.cypher.syntax.tokens import CypherError, Token, statements
 from clew.cypher.syntax.tree import (
     Call,
     Calling,
@@ -30,55 +31,65 @@ _T = TypeVar("_T")
 _VALUES = {"true": True, "false": False, "null": None, "infinity": math.inf, "nan": math.nan}
 _COMPARISONS = ("=", "<>", "!=", "<=", ">=", "<", ">")
 _CLAUSES = ("match", "optional", "with", "return", "unwind", "call")
-_UNREAD = ("delete", "detach", "remove", "foreach", "load", "show", "drop", "use", "insert")
+_UNREAD = ("foreach", "load", "show", "drop", "use", "insert")
+_IDLE = (": begin", ": commit", "begin", "commit", "schema await")
+_AWAITS = ("awaitindex", "awaitindexes")
 _DEEPEST = 60
 
 
 def parse(cypher: str) -> Query:
-    parser = _Parser(cypher)
-    query = parser.query()
-    parser.take(";")
-    parser.expect("")
-    return query
+    return _whole(cypher, _Parser.query)
 
 
 def parse_expression(cypher: str) -> Tree:
-    parser = _Parser(cypher)
-    tree = parser.expression()
+    return _whole(cypher, _Parser.expression)
+
+
+def _whole(cypher: str, rule: Callable[["_Parser"], _T]) -> _T:
+    first, *others = statements(cypher)
+    if more := next((each for each in others if len(each) > 1), None):
+        raise CypherError("it has more than one statement", more[0].line)
+    found = rule(parser := _Parser(first))
     parser.expect("")
-    return tree
+    return found
 
 
 def parse_script(cypher: str) -> Iterator[Query]:
-    """Statements between semicolons, but for those about indexes and constraints."""
-    parser = _Parser(cypher)
-    while not parser.sees(""):
-        kinds = (parser.sees(kind, ahead=n) for kind in ("index", "constraint") for n in (1, 2))
-        if parser.sees("create", "drop") and not parser.sees("(", ahead=1) and any(kinds):
-            while not parser.sees(";", ""):
+    """Its statements, but for those about indexes, constraints and transactions."""
+    for parser in map(_Parser, statements(cypher)):
+        while not parser.sees(""):
+            if parser.take(":", "use"):
+                parser.name()
+            elif parser.sees_housekeeping():
                 parser.at += 1
-        elif parser.take(":"):  # a command of the shell's, such as :begin
-            parser.name()
-            continue
-        elif not parser.sees(";"):
-            yield parser.query()
-        if not parser.sees(""):
-            parser.expect(";")
+                while not parser.sees("", "create", "merge", "match", "unwind", "commit"):
+                    parser.at += 1
+            elif not any(parser.take(*each.split()) for each in _IDLE):
+                yield parser.query()
 
 
 class _Parser:
-    def __init__(self, cypher: str) -> None:
-        self._tokens, self.at, self._depth = tokens(cypher), 0, 0
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens, self.at, self._depth = tokens, 0, 0
+        self._keys = tuple(
+            intern(each.text.lower()) if each.sort in ("word", "mark", "end") else None
+            for each in self._tokens
+        )
         self._no_pattern: set[int] = set()
 
     def sees(self, *texts: str, ahead: int = 0) -> bool:
-        token = self._peek(ahead)
-        return token.sort in ("word", "mark", "end") and token.text.lower() in texts
+        return self._keys[min(self.at + ahead, len(self._keys) - 1)] in texts
 
     def take(self, *run: str) -> bool:
-        found = all(self.sees(text, ahead=ahead) for ahead, text in enumerate(run))
+        found = self._keys[self.at : self.at + len(run)] == run
         self.at += len(run) * found
         return found
+
+    def _take_one(self, signs: Iterable[str]) -> str | None:
+        """The first of these words, or runs of words, that stands here."""
+        if self._keys[self.at] in (",", "}", "]", ")"):
+            return None
+        return next((each for each in signs if self.take(*each.split())), None)
 
     def expect(self, text: str) -> None:
         if not self.take(text):
@@ -89,6 +100,14 @@ class _Parser:
             raise self._error("a name")
         self.at += 1
         return self._peek(-1).text
+
+    def sees_housekeeping(self) -> bool:
+        """Whether a statement starts here that makes, drops, lists or waits for an index."""
+        if self.sees("call"):
+            return self.sees("db", ahead=1) and self.sees(*_AWAITS, ahead=3)
+        kinds = ("index", "indexes", "constraint", "constraints")
+        is_about = any(self.sees(*kinds, ahead=n) for n in (1, 2)) and not self.sees("(", ahead=1)
+        return is_about and self.sees("create", "drop", "show")
 
     def _peek(self, ahead: int = 0) -> Token:
         return self._tokens[min(self.at + ahead, len(self._tokens) - 1)]
@@ -127,7 +146,7 @@ class _Parser:
 
     def _clauses(self) -> tuple[Clause, ...]:
         found = [self._deeper(self._clause)]
-        while not self.sees("", ";", "}", "union"):
+        while not self.sees("", "}", "union", "commit"):
             found.append(self._deeper(self._clause))
         return tuple(found)
 
@@ -152,19 +171,23 @@ class _Parser:
             return Calling(query)
         if self.take("set"):
             return Setting(self._list(self._change))
+        if self.take("remove"):
+            return Setting(tuple(Call("remove", (x,)) for x in self._list(self._postfix)))
+        if self.take("detach", "delete") or self.take("delete"):
+            return Setting(tuple(Call("delete", (x,)) for x in self._list(self._postfix)))
         if (merges := self.take("merge")) or self.take("create"):
             paths, on = self._list(self._path), {"create": (), "match": ()}
             changes: dict[str, tuple[Tree, ...]] = dict(on)
             while when := next((each for each in on if self.take("on", each, "set")), None):
                 changes[when] += self._list(self._change)
-            return Creating(paths, merges, *changes.values())
+            return Creating(paths, merges, changes["create"], changes["match"], token.line)
         if self.sees(*_UNREAD):
             raise CypherError(f"it uses {token.text.upper()}", token.line)
         raise self._error("a clause such as MATCH or RETURN")
 
     def _change(self) -> Tree:
         target = self._postfix()
-        sign = next((each for each in ("=", "+=") if self.take(each)), None)
+        sign = self._take_one(("=", "+="))
         return Call(sign, (target, self.expression())) if sign else target
 
     def _projection(self, is_last: bool) -> Projection:
@@ -271,6 +294,9 @@ class _Parser:
         return tree
 
     def expression(self) -> Tree:
+        is_plain = self._peek().sort in ("text", "number") and self.sees(",", "}", "]", ahead=1)
+        if is_plain:  # Most of a script is such values.
+            return self._atom()
         return self._deeper(lambda: self._binary(("or", "xor", "and"), self._negation))
 
     def _binary(self, levels: tuple[str, ...], operand: Callable[[], Tree]) -> Tree:
@@ -278,7 +304,7 @@ class _Parser:
         if not levels:
             return operand()
         tree = self._binary(levels[1:], operand)
-        while sign := next((each for each in levels[0].split() if self.take(each)), None):
+        while sign := self._take_one(levels[0].split()):
             tree = Call(sign, (tree, self._binary(levels[1:], operand)))
         return tree
 
@@ -286,7 +312,7 @@ class _Parser:
         if self.take("not"):
             return Call("not", (self._deeper(self._negation),))
         left, links = self._predicate(), list[Tree]()
-        while sign := next((each for each in _COMPARISONS if self.take(each)), None):
+        while sign := self._take_one(_COMPARISONS):
             right = self._predicate()
             links.append(Call(sign.replace("!=", "<>"), (left, right)))
             left = right
@@ -295,8 +321,7 @@ class _Parser:
     def _predicate(self) -> Tree:
         tree = self._sum()
         while True:
-            runs = ("starts with", "ends with", "contains", "in", "=~")
-            if sign := next((each for each in runs if self.take(*each.split())), None):
+            if sign := self._take_one(("starts with", "ends with", "contains", "in", "=~")):
                 tree = Call(sign, (tree, self._sum()))
             elif self.take("is"):
                 negated = self.take("not")

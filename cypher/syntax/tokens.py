@@ -1,6 +1,7 @@
 """Cypher text cut into tokens."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
 
 Sort = Literal["word", "name", "text", "number", "mark", "end"]
@@ -33,8 +34,9 @@ class Token(NamedTuple):
     line: int
 
 
-def tokens(cypher: str) -> list[Token]:
-    found, at, line = [], 0, 1
+def statements(cypher: str) -> Iterator[list[Token]]:
+    """The tokens between semicolons, with an end."""
+    found, at, line = list[Token](), 0, 1
     while at < len(cypher):
         match = _TOKEN.match(cypher, at)
         if match is None:
@@ -46,10 +48,13 @@ def tokens(cypher: str) -> list[Token]:
         elif match.lastgroup == "text":
             halves = _ESCAPE.sub(_unescaped, text[1:-1]).encode("utf-16", "surrogatepass")
             text = halves.decode("utf-16", "replace")
-        if match.lastgroup != "blank":
+        if match[0] == ";":
+            yield [*found, Token("end", "", line)]
+            found = []
+        elif match.lastgroup != "blank":
             found.append(Token(cast(Sort, match.lastgroup), text, line))
         at, line = match.end(), line + match[0].count("\n")
-    return [*found, Token("end", "", line)]
+    yield [*found, Token("end", "", line)]
 
 
 def _unescaped(match: re.Match[str]) -> str:

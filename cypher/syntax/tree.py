@@ -114,7 +114,7 @@ class Calling:
 
 @dataclass(frozen=True)
 class Setting:
-    """Each change is a call of `=` or `+=` on a variable or a property, or a `:` call."""
+    """Each change is a call of `=`, `+=`, `:` (which adds labels), `remove` or `delete`."""
 
     changes: tuple[Tree, ...]
 
@@ -127,6 +127,7 @@ class Creating:
     merges: bool = False
     on_create: tuple[Tree, ...] = ()
     on_match: tuple[Tree, ...] = ()
+    line: int = field(default=1, compare=False)
 
 
 Clause = Matching | Projection | Unwinding | Calling | Setting | Creating

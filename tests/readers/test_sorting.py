@@ -61,8 +61,6 @@ def test_a_missing_path_is_skipped(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "what"),
     [
-        ("a.cypher", "CREATE (a:Boat {name: 'Tern', mast: 1, at: 'Oban'})", "Cypher script"),
-        ("seed.txt", "MERGE (a:Boat {name: 'Tern'})", "Cypher script"),
         ("neo4j.dump", b"DZV1\x28\xb5\x2f\xfd\0\0\1", "Neo4j dump.*neo4j-admin"),
         ("backup", b"DGV1\0\0\0\1", "Neo4j dump"),
         ("shop.sql", "-- MySQL dump\nINSERT INTO `t` VALUES (1,'a');", "SQL database"),
