@@ -104,6 +104,7 @@ class Agent:
             erase=erase,
             multi_hop=multi_hop,
         )
+        self._knowledge.keep_up()
         return take_turn(self._knowledge, self._user(user), state, on_event)
 
     def stream(self, text: str, **options: Any) -> Iterator[TurnEvent]:
@@ -344,6 +345,7 @@ class Agent:
         """Remove all that Clew added for this attached space, with what it learned."""
         from clew.graph_store.attaching import detach
 
+        self._pause()
         detach(self._knowledge.space)
         note_dropped(self.settings, self._store, self.settings.space)
         self._known = None
@@ -353,17 +355,18 @@ class Agent:
 
     def drop_space(self, name: str) -> None:
         """Remove a space with what was loaded into it and learned on it."""
+        self._pause()
         self._store.drop(name)
         note_dropped(self.settings, self._store, name)
         self._known = None
 
     def stats(self) -> Stats:
-        return self._knowledge.space.stats()
+        return self._knowledge.keep_up().stats()
 
     def catalog(self) -> Catalog:
         """The graph's labels, relationship patterns and properties."""
         self._knowledge.refresh()
-        return self._knowledge.space.catalog
+        return self._knowledge.keep_up().catalog
 
     def neighbours(self, key: str, *, limit: int = 25, user: str | None = None) -> list[Fact]:
         """Up to that many of the facts at a node, with their confidences."""
@@ -392,6 +395,7 @@ class Agent:
     def close(self) -> None:
         """Close the connections. A managed server runs on until it has been idle for a while."""
         with self._lock:
+            self._pause()
             if self._opened:
                 self._opened.domain.close()
                 self._opened.records.close()
@@ -423,6 +427,10 @@ class Agent:
                 chat_for(self.settings, self._chat_model),
             )
             return self._known
+
+    def _pause(self) -> None:
+        if self._known:
+            self._known.keeper.stop()
 
     def _user(self, user: str | None) -> str:
         return _short("A user's name", self.settings.user if user is None else user)

@@ -16,6 +16,7 @@ from clew.agent.language.focus import Focus
 from clew.agent.language.linking import link
 from clew.agent.language.mentions import Question
 from clew.agent.learning.policy import Policy
+from clew.agent.lookups import said_in, spans_of
 from clew.agent.memory.memory import Memory
 from clew.agent.models.chat import Chat, embedder_for
 from clew.agent.models.embedding import Embedder
@@ -27,6 +28,8 @@ from clew.graph_store.beliefs import EVERYONE, PRIORS, Belief
 from clew.graph_store.doubts import run_with_doubts
 from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.ledger import owner_of
+from clew.graph_store.live.keeper import Keeper
+from clew.graph_store.live.looking import gone_names, look
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Revisions, Space
 from clew.graph_store.together import together
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _USERS_CACHED = 64
+_EXACT = 0.9
 
 
 @dataclass
@@ -61,6 +65,8 @@ class View:
     """Why one that is on is not used."""
     changes: int = 0
     """For `Space.check_unchanged`."""
+    keeper: Keeper | None = None
+    """For an attached graph."""
     _outcomes: dict[Plan, Outcome] = field(default_factory=dict)
     _questions: dict[str, Question] = field(default_factory=dict)
 
@@ -79,8 +85,23 @@ class View:
     def link(self, text: str) -> Question | None:
         """The text with what it names in the graph. None where there is no graph."""
         if self.focus is not None and text not in self._questions:
-            self._questions[text] = link(text, self.space, self.focus.stems)
+            self._questions[text] = self._linked(text, self.focus.stems)
         return self._questions.get(text)
+
+    def _linked(self, text: str, stems: frozenset[str]) -> Question:
+        if self.keeper is None:
+            return link(text, self.space, stems)
+        said = said_in(text, stems)
+        look(self.space, said, self.keeper.is_small, self.settings.query_seconds)
+        question = link(text, self.space, stems)
+        gone = spans_of(gone_names(self.space, said.phrases), question.words)
+        kept = (  # No near match may stand in for a name that the graph had.
+            each
+            for each in question.mentions
+            if not (each.nodes or (each.kind == "value" and each.quality < _EXACT))
+            or not any(each.start in span and each.end - 1 in span for span in gone)
+        )
+        return replace(question, mentions=tuple(kept))
 
     def own_policy(self) -> Policy:
         """A copy that may be changed."""
@@ -121,6 +142,7 @@ class Knowledge:
         self.settings, self.space, self.learning = settings, space, Learning(space)
         self.chat, self.embedder = chat, embedder_for(settings)
         self._lock, self._model = threading.Lock(), ActiveModel(space)
+        self.keeper = Keeper(space, settings.community_size, settings.query_seconds)
         self._focus: tuple[int, Focus | None] = 0, None
         self._users: LRUCache[str, _Derived] = LRUCache(_USERS_CACHED)
 
@@ -132,6 +154,13 @@ class Knowledge:
             upgrade(self.space, self.settings.community_size, self.space.progress)
             return self.space.refresh(owner=owner)
         return revisions
+
+    def keep_up(self) -> Space:
+        """The space, with the catalog of an attached graph as fresh as is quick to make it."""
+        if self.space.source == "attached" or self.space.is_outdated:
+            self.refresh()
+            self.keeper.keep_up()
+        return self.space
 
     def view(self, user: str) -> View:
         revisions = self.refresh(owner_of(self.space.name, user))
@@ -153,6 +182,7 @@ class Knowledge:
             self.chat,
             revisions.told,
             changes=revisions.changes,
+            keeper=self.keeper if self.space.source == "attached" else None,
         )
         view.rescorer, view.notice = self._model.for_turn(view)
         return view

@@ -32,7 +32,7 @@ class OwnDatabase:
     def fill(self, path: Path) -> None:
         """Make it hold this export's graph and nothing else."""
         [export] = read_graph([path]).exports
-        self._run("MATCH (n) DETACH DELETE n")
+        self.run("MATCH (n) DETACH DELETE n")
         nodes, edges, created = defaultdict(list), defaultdict(list), {}
         for id, node in export.nodes.items():
             nodes[node.labels].append({"id": id, "properties": node.properties})
@@ -42,7 +42,7 @@ class OwnDatabase:
                 f"UNWIND $rows AS row CREATE (n{pattern}) SET n = row.properties "
                 "RETURN row.id, elementId(n)"
             )
-            created.update(self._run(query, rows=rows))
+            created.update(self.run(query, rows=rows))
         for _, edge, _ in export.edges:
             edges[edge.type].append([created[edge.start], created[edge.end], edge.properties])
         for type, rows in edges.items():
@@ -51,11 +51,11 @@ class OwnDatabase:
                 "MATCH (b) WHERE elementId(b) = row[1] "
                 f"CREATE (a)-[r:{identifier(type)}]->(b) SET r = row[2]"
             )
-            self._run(query, rows=rows)
+            self.run(query, rows=rows)
 
     def dump(self) -> list[list[list[Any]]]:
         """Its nodes, relationships, indexes and constraints."""
-        return [sorted(self._run(query), key=lambda row: row[0]) for query in _DUMP]
+        return [sorted(self.run(query), key=lambda row: row[0]) for query in _DUMP]
 
     def last_commit(self) -> frozenset[str]:
         """The bookmark of a read, which names the last write transaction that was committed."""
@@ -66,5 +66,5 @@ class OwnDatabase:
     def close(self) -> None:
         self._driver.close()
 
-    def _run(self, query: str, **parameters: Any) -> list[list[Any]]:
+    def run(self, query: str, **parameters: Any) -> list[list[Any]]:
         return [record.values() for record in self._driver.execute_query(query, parameters).records]

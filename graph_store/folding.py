@@ -13,7 +13,7 @@ _SIGN = re.compile(f"[{SIGNS}]")
 _PLAIN_WORD = re.compile("[a-z0-9]+")
 _PHONE = re.compile(r"\+?[0-9 ()./-]{7,25}")
 _DIALLED = 7
-_STROKED = str.maketrans(
+STROKED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 
@@ -24,7 +24,7 @@ def fold(text: str) -> str:
         return " ".join(_PLAIN_WORD.findall(text.lower()))
     decomposed = unicodedata.normalize("NFKD", text)
     text = "".join(c for c in decomposed if not unicodedata.combining(c) or _SIGN.match(c))
-    return " ".join(_WORD.findall(text.casefold().translate(_STROKED)))
+    return " ".join(_WORD.findall(text.casefold().translate(STROKED)))
 
 
 def digits(text: str) -> str:

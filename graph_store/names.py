@@ -64,6 +64,11 @@ class Names:
         )
         return list(dict.fromkeys(found))
 
+    def gone(self, folded_phrases: Iterable[str]) -> list[NameHit]:
+        """The names among these that a node of an attached graph has lost, with its key."""
+        params = {"edition": self._edition, "phrases": [f"-{each}" for each in folded_phrases]}
+        return [replace(hit, folded=hit.folded[1:]) for hit in self._hits("names.exact", params)]
+
     def similar(self, words: Iterable[str], limit: int = 40) -> list[NameHit]:
         """The names and values that best share these words, whole or slightly misspelt.
 
@@ -88,7 +93,7 @@ class Names:
 def _hit(text: str, folded: str, key: str | None, *rest: Any) -> NameHit:
     labels, degree, community, owner, property, on_edge, count = rest
     if key is not None:
-        return NameHit(text, folded, key, tuple(labels), degree, community)
+        return NameHit(text, folded, key, tuple(labels or ()), degree, community)
     return NameHit(text, folded, owner=owner, property=property, on_edge=on_edge, count=count)
 
 

@@ -18,7 +18,7 @@ from clew.cypher.plan import Scalar
 Properties = Mapping[str, Any]
 Identity = tuple[tuple[str, Scalar], ...]
 
-SURVEY = 1
+SURVEY = 2
 """Grows when a survey finds more than before. A space with an earlier one is surveyed again."""
 MAX_KEY_TEXT = 200
 _EXACT = frozenset({str, int, float, date})
@@ -150,8 +150,10 @@ class Profile:
         if self.marker:
             return str(properties[KEY_PROPERTY])
         if (label := self.key_label(labels, properties)) is not None:
-            return labelled_key(label, properties[self.keys[label]])
-        for fingerprint in self.fingerprints(labels, properties):
+            choices = [labelled_key(label, properties[self.keys[label]])]
+        else:
+            choices = self.fingerprints(labels, properties)
+        for fingerprint in choices:
             if fingerprint not in self.shared_fingerprints:
                 return fingerprint
         return f"{fingerprint}@{element_id.rpartition(':')[2]}"

@@ -1,5 +1,6 @@
 """Surveying a space's graph again, with nothing new given."""
 
+from clew.cypher.statements import statement
 from clew.graph_store.attaching import attach
 from clew.graph_store.census import take_census
 from clew.graph_store.collector import collector_paused
@@ -21,6 +22,7 @@ def resurvey(space: Space, community_size: int, progress: Progress) -> None:
             publish(journal, edition, "loaded")
         elif space.edition and take_census(space.domain, space.profile.options.exclude_labels)[0]:
             attach(space, community_size=community_size, progress=progress)
+            journal.add(statement("live.carry_gone"), {"edition": space.edition})
 
 
 def upgrade(space: Space, community_size: int, progress: Progress) -> None:

@@ -73,7 +73,7 @@ class Shelved:
 
 
 @dataclass(frozen=True)
-class _State:
+class Stored:
     """All that is cached for one revision of the graph. It is replaced whole."""
 
     graph: int
@@ -150,6 +150,10 @@ class Space:
         return row
 
     @property
+    def stored(self) -> Stored:
+        return self._state
+
+    @property
     def catalog(self) -> Catalog:
         return self._state.catalog
 
@@ -203,7 +207,7 @@ class Space:
         return Nodes(self.domain, self.records, state.edition, state.profile)
 
     def stats(self) -> Stats:
-        """The graph's size as of its last load or attach."""
+        """The graph's size as it was last counted."""
         self.refresh()
         state = self._state
         catalog = state.catalog
@@ -226,10 +230,7 @@ class Space:
             for what, before, after in zip(("node", "relationship"), state.census, now, strict=True)
             if after != before
         ]
-        return (
-            f"The graph has changed since it was attached ({', '.join(changes)}). "
-            "Run `clew attach` to catch up."
-        )
+        return f"The graph has changed ({', '.join(changes)}), and Clew is catching up."
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -322,12 +323,12 @@ class Space:
         return self.records.locking(statement("store.lock"), {"space": f"{self.name}\n{user}"})
 
 
-def _read_state(graph: int, stored: dict[str, Any]) -> _State:
+def _read_state(graph: int, stored: dict[str, Any]) -> Stored:
     if not stored.get("edition"):
-        return _State(graph, "empty", "", Catalog(), Profile(), (), 0)
+        return Stored(graph, "empty", "", Catalog(), Profile(), (), 0)
     catalog = catalog_from_json(json.loads(stored["catalog"]))
     profile = profile_from_json(json.loads(stored["profile"]))
-    return _State(
+    return Stored(
         graph,
         stored["source"],
         stored["edition"],

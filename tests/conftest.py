@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from clew.graph_store.connection import Connection
 from clew.graph_store.credentials import Credentials
 from support.servers import disposable_server
 
@@ -69,3 +70,16 @@ def second_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Credenti
     home = tmp_path_factory.mktemp("second-neo4j")
     with disposable_server("CLEW_TEST_SECOND_URI", home) as credentials:
         yield credentials
+
+
+@pytest.fixture
+def users_database(second_server: Credentials) -> Iterator[Connection]:
+    """An empty database that plays a user's own."""
+    database = Connection(second_server)
+    database.write("MATCH (n) DETACH DELETE n")
+    for row in database.read("SHOW CONSTRAINTS YIELD name"):
+        database.write(f"DROP CONSTRAINT `{row['name']}`")
+    for row in database.read("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
+        database.write(f"DROP INDEX `{row['name']}`")
+    yield database
+    database.close()

@@ -12,7 +12,7 @@ RETURN c {.id, .level, .parent, .children, .size, .edges, .mean_degree, .descrip
 
 // name: of
 UNWIND $keys AS key
-MATCH (e:ClewEntry {edition: $edition, member: key})
+MATCH (e:ClewEntry {edition: $edition, member: key}) WHERE e.community IS NOT NULL
 RETURN collect([key, e.community]) AS members
 
 // name: around

@@ -6,6 +6,7 @@ RETURN collect([e.text, e.folded, e.key, e.labels, e.degree, e.community,
 
 // name: similar
 CALL db.index.fulltext.queryNodes($index, $query, {limit: $limit}) YIELD node AS e
+WHERE e.gone IS NULL
 RETURN collect([e.text, e.folded, e.key, e.labels, e.degree, e.community,
   e.owner, e.property, e.on_edge, e.count]) AS hits
 
@@ -13,7 +14,7 @@ RETURN collect([e.text, e.folded, e.key, e.labels, e.degree, e.community,
 UNWIND $rows AS row
 CREATE (:ClewEntry:{{label}} {space: $space, edition: $edition, text: row[0], folded: row[1],
   key: row[2], labels: row[3], degree: row[4], community: row[5], member: row[6],
-  element_id: row[7]})
+  element_id: row[7], also: row[8]})
 
 // name: write_values
 UNWIND $rows AS row

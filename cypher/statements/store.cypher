@@ -51,7 +51,8 @@ MATCH (s:ClewSpace {name: $space}) SET s.staged = true
 
 // name: source
 MATCH (s:ClewSpace {name: $space})
-RETURN s.source AS source, coalesce(s.edition, '') AS edition, s.staged AS staged
+RETURN s.source AS source, coalesce(s.edition, '') AS edition, s.staged AS staged,
+  s.mended AS mended
 
 // name: swept
 MATCH (s:ClewSpace {name: $space})

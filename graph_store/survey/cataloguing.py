@@ -46,7 +46,7 @@ def describe(
     for label, keys in sorted(members.items()):
         named = (key for key in keys if names[key])
         hubs = heapq.nsmallest(EXAMPLES, named, key=lambda key: (-wiring.degrees[key], key))
-        properties = _properties(graph.nodes[key].properties for key in keys)
+        properties = describe_properties(graph.nodes[key].properties for key in keys)
         labels.append(
             LabelInfo(
                 label,
@@ -92,12 +92,12 @@ def _patterns(graph: Graph, wiring: Wiring) -> tuple[Pattern, ...]:
         both_ways = is_loop and np.isin(last * len(wiring.keys) + first, pairs).mean() > _MUTUAL
         mutual = is_loop and bool(both_ways or relation(pattern[1]).is_mutual)
         sizes = len(rows), starts, ends
-        return Pattern(*pattern, *sizes, _properties(own), len(pairs) < len(rows), mutual)
+        return Pattern(*pattern, *sizes, describe_properties(own), len(pairs) < len(rows), mutual)
 
     return tuple(map(described, sorted(groups)))
 
 
-def _properties(rows: Iterable[Properties]) -> tuple[PropertyInfo, ...]:
+def describe_properties(rows: Iterable[Properties]) -> tuple[PropertyInfo, ...]:
     return with_currencies([_property(name, values) for name, values in columns(rows).items()])
 
 

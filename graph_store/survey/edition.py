@@ -76,6 +76,9 @@ def survey(
     )
     content = digest(to_json(catalog), to_json(profile), *parts)
     id = space.edition_prefix + content
+    if id == space.edition:  # Its rows may since have been mended, and so not be these.
+        [own] = space.records.read(statement("store.source"), {"space": space.name})
+        id += "m" * bool(own["mended"])
     return Edition(id, catalog, profile, communities, nodes, values, warnings)
 
 
@@ -135,5 +138,6 @@ def publish(journal: Journal, edition: Edition, source: Source, census: Sequence
         "nodes": edition.catalog.nodes,
         "relationships": edition.catalog.relationships,
         "communities": len(edition.communities),
+        **dict.fromkeys(("mended", "round", "rounded")),
     }
     journal.add(statement("store.publish"), {"properties": properties})

@@ -39,11 +39,9 @@ def node_entries(
     rows: list[Row] = []
     overlong = 0
     for key in sorted(graph.nodes):
-        name, node = names[key], [key, graph.nodes[key].labels, degrees[key], leaves[key]]
-        overlong += len(name) > MAX_NAME_LENGTH
-        (_, folded), *rest = spellings(name, graph.nodes[key], others)
-        rows.append([name or key, folded, *node, key, element_ids.get(key)])
-        rows += ([*each, *node, None, None] for each in rest)
+        overlong += len(names[key]) > MAX_NAME_LENGTH
+        place = degrees[key], leaves[key], element_ids.get(key)
+        rows += entries_of(key, names[key], graph.nodes[key], others, *place)
     if overlong:
         warnings.append(
             f"{overlong:,} names are longer than {MAX_NAME_LENGTH} characters; "
@@ -63,10 +61,16 @@ def other_names(catalog: Catalog) -> dict[str, list[tuple[str, ...]]]:
     return others
 
 
-def spellings(
-    name: str, node: Vertex, others: Mapping[str, list[tuple[str, ...]]]
-) -> list[tuple[str, str | None]]:
-    """Its name and then its other names, each with the phrase under which it is looked up."""
+def entries_of(
+    key: str,
+    name: str,
+    node: Vertex,
+    others: Mapping[str, list[tuple[str, ...]]],
+    degree: int,
+    community: int | None,
+    element_id: str | None,
+) -> list[Row]:
+    """That of an attached node lists the phrases of the rest, so that they can be replaced."""
     folded = fold(name) if len(name) <= MAX_NAME_LENGTH else ""
     rules = (each for label in node.labels or (UNLABELLED,) for each in others.get(label, ()))
     also = {joined(node.properties, each) for each in rules} - {name}
@@ -75,7 +79,17 @@ def spellings(
     kept = [text for text in sorted(also) if len(text) <= MAX_VALUE_LENGTH and not is_opaque(text)]
     found = [(text, fold(text)) for text in kept] + [(text, dialled(text)) for text in kept]
     found += [(name, dialled(name))] * (not name.isdigit())
-    return [(name, folded or None), *(each for each in found if each[1] not in ("", folded))]
+    own = [key, node.labels, degree, community]
+    rest: list[Row] = [
+        [*each, *own, None, None, None] for each in found if each[1] not in ("", folded)
+    ]
+    phrases = sorted({row[1] for row in rest}) if element_id else None
+    return [[name or key, folded or None, *own, key, element_id, phrases], *rest]
+
+
+def has_values(profile: Profile, owner: str, name: str, on_edge: bool) -> bool:
+    """Not where they would only repeat the nodes' names or keys."""
+    return on_edge or (name,) not in (profile.names.get(owner), (profile.keys.get(owner),))
 
 
 def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[Row]:
@@ -87,9 +101,8 @@ def value_entries(graph: Graph, profile: Profile, warnings: list[str]) -> list[R
     rows: list[Row] = []
     for on_edge, groups in ((False, by_label(graph.nodes.values())), (True, by_type)):
         for owner in sorted(groups):
-            named = () if on_edge else (profile.names.get(owner), (profile.keys.get(owner),))
             for name, values in columns(groups[owner]).items():
-                if (name,) in named:
+                if not has_values(profile, owner, name, on_edge):
                     continue
                 counts = sayable(Counter(x for x in items_of(values) if type(x) is str))
                 if len(counts) > MAX_VALUES:

@@ -45,16 +45,3 @@ def load_text(space: Space, tmp_path: Path) -> Callable[..., LoadReport]:
         return load(space, read_graph(paths), allow_shared=True, **options)
 
     return load_text
-
-
-@pytest.fixture
-def users_database(second_server: Credentials) -> Iterator[Connection]:
-    """An empty database that plays a user's own."""
-    database = Connection(second_server)
-    database.write("MATCH (n) DETACH DELETE n")
-    for row in database.read("SHOW CONSTRAINTS YIELD name"):
-        database.write(f"DROP CONSTRAINT `{row['name']}`")
-    for row in database.read("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP' RETURN name"):
-        database.write(f"DROP INDEX `{row['name']}`")
-    yield database
-    database.close()

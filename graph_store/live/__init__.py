@@ -1,0 +1,1 @@
+"""Keeping the catalog and the name index of an attached graph in step with it."""
