@@ -104,7 +104,7 @@ class Agent:
             erase=erase,
             multi_hop=multi_hop,
         )
-        self._knowledge.keep_up()
+        self._knowledge.keep_up(lazily=True)
         return take_turn(self._knowledge, self._user(user), state, on_event)
 
     def stream(self, text: str, **options: Any) -> Iterator[TurnEvent]:
@@ -236,6 +236,24 @@ class Agent:
         """Take back what one event changed: one of this user's, or a `teach`."""
         self._knowledge.learning.undo(_short("An event's id", event), self._user(user))
 
+    def schema(self) -> str:
+        """The dictionary, with what Clew believes of the graph, as a file to edit."""
+        from clew.agent.dictionary.writing import written
+
+        return written(self._knowledge.keep_up(), self.glossary())
+
+    def apply_schema(self, path: str | Path) -> bool:
+        """Make such a file the dictionary; whether that changed it. A mistake changes nothing."""
+        from clew.agent.dictionary.applying import apply
+
+        return apply(self._knowledge, Path(path), self._progress)
+
+    def draft_schema(self) -> tuple[int, list[str]]:
+        """Have the chat model write the missing descriptions; how many, and any warnings."""
+        from clew.agent.dictionary.drafting import draft
+
+        return draft(self._knowledge, self._progress)
+
     def glossary(self) -> dict[str, str]:
         return dict(self._knowledge.view(EVERYONE).snapshot.terms)
 
@@ -365,7 +383,6 @@ class Agent:
 
     def catalog(self) -> Catalog:
         """The graph's labels, relationship patterns and properties."""
-        self._knowledge.refresh()
         return self._knowledge.keep_up().catalog
 
     def neighbours(self, key: str, *, limit: int = 25, user: str | None = None) -> list[Fact]:

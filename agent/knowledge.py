@@ -155,9 +155,10 @@ class Knowledge:
             return self.space.refresh(owner=owner)
         return revisions
 
-    def keep_up(self) -> Space:
-        """The space, with the catalog of an attached graph as fresh as is quick to make it."""
-        if self.space.source == "attached" or self.space.is_outdated:
+    def keep_up(self, *, lazily: bool = False) -> Space:
+        """The space, with the catalog of an attached graph as fresh as is quick to make it.
+        `lazily`, one that was not attached when last seen costs no query."""
+        if not lazily or self.space.source == "attached":
             self.refresh()
             self.keeper.keep_up()
         return self.space

@@ -58,6 +58,11 @@ def attach(
             raise UserError(
                 f"The space {space.name!r} holds a loaded graph. Attach in another with --space."
             )
+        for label, told in space.dictionary.names.items():
+            if given.names.get(label, told) != told:
+                raise UserError(
+                    f"The dictionary names {label} nodes. Change it with `clew schema`."
+                )
         earlier = Options() if reset else space.profile.options
         options = Options(
             earlier.names | given.names,
@@ -74,6 +79,7 @@ def attach(
         indexes = space.domain.read(statement("attach.indexes"))
         profile = choose_rules(
             nodes.values(),
+            told=space.dictionary.names,
             options=options,
             earlier=None if reset else space.profile,
             known=() if reset else space.catalog.schema_names("labels"),

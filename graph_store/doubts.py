@@ -8,6 +8,7 @@ from clew.cypher.describe.english import listed, words
 from clew.cypher.forms import OPEN_ORDER
 from clew.cypher.plan import Measure, Plan
 from clew.cypher.traversal import find
+from clew.graph_store.dictionary import Dictionary
 from clew.graph_store.running import Outcome
 from clew.graph_store.space import Space
 
@@ -39,7 +40,9 @@ def run_with_doubts(space: Space, plan: Plan, run: Callable[[Space], Outcome]) -
         outcome = replace(outcome, warnings=(*outcome.warnings, *sorted(notes)))
     if not (unsure := [each for each in held if each.form.endswith(OPEN_ORDER)]):
         return outcome
-    other = run(space.assuming(catalog.with_properties(_month_first)))
+    other = run(
+        space.assuming(catalog=catalog.with_properties(_month_first), dictionary=Dictionary())
+    )
     if plan.kind == "list" and other.nodes == outcome.nodes and other.rows != outcome.rows:
         return replace(outcome, columns=(), rows=())
     if (other.names, other.rows) == (outcome.names, outcome.rows):

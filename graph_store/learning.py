@@ -17,7 +17,15 @@ from clew.graph_store.folding import fold
 from clew.graph_store.space import Revisions, Space
 from clew.graph_store.turns import TurnRecord
 
+MAX_TERM = 200
+"""The longest glossary phrase or meaning."""
 Cause = Literal["won", "right", "wrong", "answer", "reading", "fact", "teach"]
+
+
+def term_key(phrase: str) -> str:
+    """A glossary term's identity. C++ is not C#."""
+    marks = (c for c in phrase if unicodedata.category(c)[0] in "PS" and c != "_")
+    return fold(phrase) + "".join(marks)
 
 
 def new_id() -> str:
@@ -176,8 +184,7 @@ class Learning:
     def define(self, phrase: str, meaning: str | None) -> None:
         """Add a glossary term or, with no meaning, remove it."""
         self._space.refresh()
-        marks = "".join(c for c in phrase if unicodedata.category(c)[0] in "PS" and c != "_")
-        params = {"space": self._space.name, "folded": fold(phrase) + marks}  # C++ is not C#
+        params = {"space": self._space.name, "folded": term_key(phrase)}
         if meaning is not None:
             params |= {"phrase": phrase, "meaning": meaning}
             self._space.records.write(statement("learning.set_term"), params)

@@ -14,7 +14,7 @@ def resurvey(space: Space, community_size: int, progress: Progress) -> None:
     with space.changing() as journal, collector_paused():
         space.refresh()
         if space.source == "loaded":
-            graph, labels = stored_graph(space, True, progress).graph, space.catalog.labels
+            graph, labels = stored_graph(space, True, progress).graph, space.stored.catalog.labels
             inferred = [label.name for label in labels if label.inferred]
             units = {x.name: {each.name: each.unit for each in x.properties} for x in labels}
             edition = survey_loaded(space, graph, community_size, inferred, units)

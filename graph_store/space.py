@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ from clew.cypher.statements import statement
 from clew.graph_store.census import take_census
 from clew.graph_store.communities import Communities
 from clew.graph_store.connection import Connection, Row
+from clew.graph_store.dictionary import Dictionary
 from clew.graph_store.errors import ClewError, UserError
 from clew.graph_store.failures import Interrupted
 from clew.graph_store.journal import Journal, take_steps
@@ -83,6 +85,12 @@ class Stored:
     profile: Profile
     census: tuple[int, ...]
     communities: int
+    dictionary: Dictionary
+
+    @cached_property
+    def told(self) -> Catalog:
+        """`catalog` is as it was surveyed."""
+        return self.dictionary.over(self.catalog)
 
 
 class Space:
@@ -106,6 +114,7 @@ class Space:
         self.progress = progress
         self._lock = threading.Lock()
         self._state = _read_state(-1, {})
+        self._assumed: dict[str, Any] = {}
         self.shelved = Shelved()
         self.model: str | None = None
         """The id of the trained model that is switched on."""
@@ -143,7 +152,7 @@ class Space:
         self.shelved = Shelved(*row["shelved"] or ())
         self.model = row["model"]
         if row["stored"] is not None:
-            state = _read_state(row["graph"], row["stored"])
+            state = replace(_read_state(row["graph"], row["stored"]), **self._assumed)
             with self._lock:
                 if self._state is known or self._state.graph < state.graph:
                     self._state = state
@@ -155,7 +164,11 @@ class Space:
 
     @property
     def catalog(self) -> Catalog:
-        return self._state.catalog
+        return self._state.told
+
+    @property
+    def dictionary(self) -> Dictionary:
+        return self._state.dictionary
 
     @property
     def profile(self) -> Profile:
@@ -166,10 +179,10 @@ class Space:
         """Whether an earlier Clew surveyed its graph."""
         return self.profile.survey < SURVEY
 
-    def assuming(self, catalog: Catalog) -> Space:
-        """The space as it would be with that catalog, until its graph changes."""
+    def assuming(self, **stored: Any) -> Space:
+        """The space as it would be with these fields of `Stored`."""
         other = copy(self)
-        other._state = replace(self._state, catalog=catalog)
+        other._assumed, other._state = stored, replace(self._state, **stored)
         return other
 
     @property
@@ -324,8 +337,9 @@ class Space:
 
 
 def _read_state(graph: int, stored: dict[str, Any]) -> Stored:
+    dictionary = Dictionary.from_json(stored.get("dictionary"))
     if not stored.get("edition"):
-        return Stored(graph, "empty", "", Catalog(), Profile(), (), 0)
+        return Stored(graph, "empty", "", Catalog(), Profile(), (), 0, dictionary)
     catalog = catalog_from_json(json.loads(stored["catalog"]))
     profile = profile_from_json(json.loads(stored["profile"]))
     return Stored(
@@ -336,4 +350,5 @@ def _read_state(graph: int, stored: dict[str, Any]) -> Stored:
         profile,
         tuple(stored["census"]),
         stored["communities"],
+        dictionary,
     )

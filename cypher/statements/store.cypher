@@ -19,7 +19,8 @@ RETURN store.format AS format, s.graph AS graph, coalesce(s.learning, 0) AS lear
   CASE WHEN s.embedder IS NOT NULL
     THEN [s.documents, s.passages, s.embedder, s.dimensions, coalesce(s.themes, 0)] END AS shelved,
   CASE WHEN s.graph <> $known
-    THEN s {.source, .edition, .catalog, .profile, .census, .communities} END AS stored
+    THEN s {.source, .edition, .catalog, .profile, .census, .communities, .dictionary}
+    END AS stored
 
 // name: create_space
 MERGE (s:ClewSpace {name: $space})

@@ -42,7 +42,7 @@ def recount(space: Space, timeout: float | None) -> bool:
     labels, known = [], {each.name: each for each in catalog.labels}
     for name in sorted(each for each in counts if isinstance(each, str)):
         if name not in known:
-            profile = _with_rules(profile, name, _sample(space, name, False, []))
+            profile = _with_rules(profile, name, space)
         label = known.get(name) or LabelInfo(name, 0, (), profile.names.get(name, ()), None)
         label = _counted(space, label, name, counts[name])
         key, caption = profile.keys.get(name), profile.captions.get(name, ())
@@ -110,9 +110,13 @@ def _sample(space: Space, owner: str, on_edge: bool, keys: list[str]) -> list[Ve
     return [Vertex((owner,), visible(row["owners"], row["properties"])) for row in rows]
 
 
-def _with_rules(profile: Profile, label: str, sample: list[Vertex]) -> Profile:
+def _with_rules(profile: Profile, label: str, space: Space) -> Profile:
     """A new label's rules come last, so that they change no other node's name or key."""
-    own, none = choose_rules(sample, options=profile.options), {label: frozenset[str]()}
+    sample = _sample(space, label, False, [])
+    own, none = (
+        choose_rules(sample, told=space.dictionary.names, options=profile.options),
+        {label: frozenset[str]()},
+    )
 
     def added(rules: Mapping[str, object], new: Mapping[str, object]) -> Any:
         return {**rules, **{x: each for x, each in new.items() if x not in rules}}

@@ -66,8 +66,9 @@ def survey(
     shown = {key: name or profile.shown(*graph.nodes[key], key) for key, name in names.items()}
     communities, leaves = find_communities(graph, wiring, shown, community_size)
     catalog = _with_units(describe(graph, wiring, profile, names, inferred), units or {})
-    warnings = _doubts(catalog)
-    nodes = node_entries(graph, catalog, names, wiring.degrees, leaves, element_ids or {}, warnings)
+    told = space.dictionary.over(catalog)
+    warnings = _doubts(told)
+    nodes = node_entries(graph, told, names, wiring.degrees, leaves, element_ids or {}, warnings)
     values = value_entries(graph, profile, warnings)
     parts = (
         digest(rows[start : start + _COMMUNITY_BATCH])
@@ -86,7 +87,8 @@ def survey_loaded(
     space: Space, graph: Graph, community_size: int, inferred: Collection[str], units: Units
 ) -> Edition:
     """`units` are those that a table's cells were written in."""
-    profile = with_clashes(choose_rules(graph.nodes.values(), marker=marker(space.name)), graph)
+    names = space.dictionary.names
+    profile = with_clashes(choose_rules(graph.nodes.values(), marker(space.name), names), graph)
     return survey(space, graph, profile, community_size, inferred=inferred, units=units)
 
 

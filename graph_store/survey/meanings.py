@@ -22,6 +22,7 @@ _MOST, _NEARLY_ALL = 0.8, 0.95
 _FIGURE = r"(?:0|[1-9][0-9]{0,2}(?:,[0-9]{3})+|[1-9][0-9]{0,14})(?:\.[0-9]+)?"
 _AMOUNT = re.compile(rf"[-+]?([$€£¥]|[A-Z]{{3}} )? ?-?{_FIGURE}( ?[^\W\d_]+| ?[$€£¥%])?")
 _SWAPPED, _YEN = str.maketrans(".,", ",."), Unit("¥", "money", 1)
+_POSTAL = re.compile("zip|post(al)?code")
 _CODE = re.compile(r"\S+@\S+|[0-9-]{5,}|(?=.*[0-9])(?=.*[A-Za-z])[\w#/.-]+")
 _TIMES = {"date", "time", "timestamp", "epoch", "at", "on", "since", "until", "due", "start", "end"}
 _TIMES |= {"expiry", "expires", "birth", "day", "when", "from", "to"}
@@ -58,7 +59,8 @@ def understood(info: PropertyInfo, sample: Sequence[Any]) -> PropertyInfo:
     is_handle = bool(_HANDLES & {*said}) and info.distinct > max(1, _MOST * info.count)
     if found.kind == "text":
         is_own = is_unique and (is_code or all(_CODE.fullmatch(str(each)) for each in sample))
-        identifies = (is_own or is_handle) and not info.is_list and not is_secret(info.name)
+        is_shared = info.is_list or bool(_POSTAL.search("".join(said)))
+        identifies = (is_own or is_handle) and not is_shared and not is_secret(info.name)
         is_long = sum(len(str(each)) for each in sample) > LONG_TEXT * len(sample)
         return replace(found, identifies=identifies, is_long=is_long)
     if found.kind == "number" and not is_code:

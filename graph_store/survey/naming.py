@@ -110,6 +110,7 @@ def name_properties(label: str, rows: Sequence[Properties]) -> tuple[str, ...]:
         [name for name in prose if fit.intersection(_said(name))],
         [name for name in readable if _said(name)[-1] != "id"],
         [name for name in prose if kind.intersection(map(plural, _said(name)))],
+        [name for name in prose if _said(name)[-1] == "description"],
         [name for name in readable if _said(name) != ["id"]],
         prose,
         readable,

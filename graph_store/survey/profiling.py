@@ -20,20 +20,26 @@ MAX_CLASHES = 1_000
 
 def choose_rules(
     nodes: Collection[Vertex],
-    *,
     marker: str | None = None,
+    told: Mapping[str, tuple[str, ...]] | None = None,
+    *,
     options: Options | None = None,
     earlier: Profile | None = None,
     known: Collection[str] = (),
     constrained: Mapping[str, Sequence[str]] | None = None,
 ) -> Profile:
-    """Each label's name and key properties. The labels `known` to an `earlier` profile go on being
-    keyed as they were, where they can, since what was learned points to nodes by key."""
+    """Each label's name and key properties; `told` has the dictionary's. The labels `known` to an
+    `earlier` profile stay keyed as they were, since what was learned points to nodes by key."""
     options, earlier = options or Options(), earlier or Profile()
     groups = by_label(nodes)
+    given = {
+        label: each
+        for label, each in (options.names | dict(told or {})).items()
+        if all(any(name in row for row in groups.get(label, ())) for name in each)
+    }
     names, keys = {}, {}
     for label, rows in groups.items():
-        if found := options.names.get(label) or name_properties(label, rows):
+        if found := given.get(label) or name_properties(label, rows):
             names[label] = found
         chosen = [choice[label] for choice in (options.keys, earlier.keys) if label in choice]
         preferred = [*chosen, *(constrained or {}).get(label, ())]
@@ -45,7 +51,7 @@ def choose_rules(
     # The narrowest label knows best what a node is called; the widest is least likely to come
     # and go, and so gives the key.
     rank = {label: position for position, label in enumerate(earlier.keys)}
-    narrowest = sorted(groups, key=lambda x: (x not in options.names, len(groups[x]), x))
+    narrowest = sorted(groups, key=lambda x: (x not in given, len(groups[x]), x))
     key_order = sorted(
         keys, key=lambda x: (x not in options.keys, rank.get(x, len(rank)), -len(groups[x]), x)
     )

@@ -19,6 +19,7 @@ from clew.agent.interfaces.cli.commands import (
     learn,
     look,
     memory,
+    schema,
     serve,
     train,
 )
@@ -46,6 +47,7 @@ COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
         "feedback": learn.feedback,
         "teach": learn.teach,
         "train": train.train,
+        "schema": schema.schema,
         "glossary": learn.glossary,
         "learned": learn.learned,
         "eval": evaluate.evaluate,

@@ -73,6 +73,16 @@ class Query(_Reply):
     cypher: str
 
 
+class Part(_Reply):
+    number: int
+    synonyms: Annotated[list[str], _asked(maxItems=4)]
+    description: Remark
+
+
+class Parts(_Reply):
+    parts: list[Part]
+
+
 class Ready(_Reply):
     word: Remark
 
@@ -202,6 +212,19 @@ CYPHER = Prompt(
     Query,
     tokens=300,
     listing="schema",
+    strong=True,
+)
+DESCRIBE = Prompt(
+    "describe the schema",
+    "These are parts of a graph's schema, some with sample values. For each, give up to four "
+    "everyday words or short phrases that someone who has not seen the schema would use for it in "
+    "a question, the commonest first, and a description of at most eight words. Spell out "
+    'abbreviations. Reply in JSON: {"parts": [{"number": 1, "synonyms": ["..."], '
+    '"description": "..."}]}',
+    ("labels", "parts"),
+    Parts,
+    tokens=900,
+    listing="parts",
     strong=True,
 )
 PROBE = Prompt(
