@@ -45,6 +45,8 @@ class PropertyInfo:
     """The currencies or units that its numbers are in, where they do not convert."""
     stored: PropertyKind | None = None
     """The kind of its values as they are stored, where they mean another."""
+    formula: str = ""
+    """For one that is not stored: see `arithmetic`."""
 
     def as_property(self, on_edge: bool = False) -> Property:
         return Property(self.name, self.kind, on_edge, self.is_list)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from clew.cypher.arithmetic import operands
 from clew.cypher.catalog import Catalog, PropertyInfo
 from clew.cypher.forms import COMMAS, EPOCHS, IN_UNITS
 from clew.cypher.plan import PropertyKind
@@ -35,12 +36,24 @@ class Entry:
     name: tuple[str, ...] = ()
     format: str = ""
     unit: str = ""
+    formula: str = ""
     properties: dict[str, Entry] = field(default_factory=dict)
 
     @property
     def words(self) -> str:
         """The parser reads only the first few."""
         return "; ".join(filter(None, (", ".join(self.synonyms), self.description)))
+
+    def over(self, stored: Sequence[PropertyInfo]) -> tuple[PropertyInfo, ...]:
+        """An owner's properties as they are told, and those that can be worked out from them."""
+        held = {each.name: as_told(each, self.properties.get(each.name)) for each in stored}
+        counts = {x.name: x.count for x in held.values() if x.kind == "number" and not x.is_list}
+        for name, entry in self.properties.items():
+            if entry.formula and counts.keys() >= {*(read := operands(entry.formula))}:
+                count = min(counts[each] for each in read)
+                own = PropertyInfo(name, "number", count, count, formula=entry.formula)
+                held.setdefault(name, as_told(own, entry))
+        return tuple(held.values())
 
 
 @dataclass(frozen=True)
@@ -64,8 +77,7 @@ class Dictionary:
         def told(owner: Any, entry: Entry | None) -> Any:
             if entry is None:
                 return owner
-            held = (as_told(each, entry.properties.get(each.name)) for each in owner.properties)
-            return replace(owner, description=entry.words, properties=tuple(held))
+            return replace(owner, description=entry.words, properties=entry.over(owner.properties))
 
         return replace(
             catalog,

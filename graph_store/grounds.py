@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, assert_never
 
+from clew.cypher.arithmetic import operands
 from clew.cypher.compiler import Statement, Without, to_routes, to_samples
 from clew.cypher.describe import heading
 from clew.cypher.earlier import Earlier, Witnesses
@@ -275,8 +276,10 @@ class Tracer:
         inner = find(measure.formula, Measure, OWN_SCOPE) if measure.formula else ()
         for read in (measure.property, *(each.property for each in inner if not each.steps)):
             if read and not read.on_edge:
+                held = self._space.catalog.holders(read.name, False)
+                names = [x for _, info in held if info.formula for x in operands(info.formula)]
                 for path, grounds in found.items():
-                    grounds.reads.append((path[-1], read.name))
+                    grounds.reads += ((path[-1], name) for name in (read.name, *names))
         return found
 
     def _compared(self, measure: Expression, match: Match) -> Grounds:

@@ -9,8 +9,10 @@ from typing import NoReturn
 import yaml
 
 from clew.agent.readers.decoding import decode, malformed, read_bytes
+from clew.cypher.arithmetic import operands
 from clew.cypher.catalog import PropertyInfo
 from clew.cypher.forms import LAYOUT, OPEN_ORDER, meant
+from clew.cypher.syntax import CypherError
 from clew.cypher.units import UNITS
 from clew.graph_store.dictionary import AS_STORED, FORMATS, NO_UNIT, Dictionary, Entry, as_told
 from clew.graph_store.folding import fold
@@ -89,18 +91,29 @@ class _Reader:
         for name, value in self._fields(node, {*owners, *before}, what).items():
             held, old = {x.name: x for x in owners.get(name, ())}, before.get(name, Entry())
             entry, given = self._entry(value, old, "properties", *["name"] * (what == "label"))
-            known, whose = {*held, *old.properties}, f"property of {name}"
+            whose, listed = f"property of {name}", given.get("properties")
             for each in entry.name if entry.name != old.name else ():
                 self._check(given["name"], each, held, whose)
+            formulas = {
+                key.value: field
+                for key, own in self._pairs(listed)
+                if isinstance(own, yaml.MappingNode)
+                for head, field in own.value
+                if head.value == "formula"
+            }
+            known = {*held, *old.properties, *formulas}
             properties = {
                 each: self._property(own, held.get(each), old.properties.get(each, Entry()))
-                for each, own in self._fields(given.get("properties"), known, whose).items()
+                for each, own in self._fields(listed, known, whose).items()
             }
-            entries[name] = replace(entry, properties=_without_blanks(properties))
+            entries[name] = entry = replace(entry, properties=_without_blanks(properties))
+            for each, field in formulas.items():
+                if properties[each].formula != old.properties.get(each, Entry()).formula:
+                    self._check_formula(field, each, held, entry)
         return _without_blanks(entries)
 
     def _property(self, node: yaml.Node, info: PropertyInfo | None, old: Entry) -> Entry:
-        entry, given = self._entry(node, old, "format", "unit")
+        entry, given = self._entry(node, old, "format", "unit", "formula")
         format, unit = entry.format, entry.unit
         if format and not _is_layout(format):
             self._check(given["format"], format, {*FORMATS, *AS_STORED}, "format")
@@ -118,6 +131,20 @@ class _Reader:
             self._refuse(given["unit"], f"{info.name} is no number, so it has no unit")
         return entry
 
+    def _check_formula(
+        self, node: yaml.Node, name: str, held: Mapping[str, PropertyInfo], owner: Entry
+    ) -> None:
+        if name in held:
+            self._refuse(node, f"{name} is stored, so give the formula another name")
+        try:
+            read = operands(self._text(node))
+        except CypherError as error:
+            self._refuse(node, f"this formula cannot be read: {error}")
+        told = (as_told(info, owner.properties.get(each)) for each, info in held.items())
+        numbers = {each.name for each in told if each.kind == "number" and not each.is_list}
+        for each in read or [self._text(node)]:
+            self._check(node, each, numbers, "property with numbers")
+
     def _entry(self, node: yaml.Node, old: Entry, *more: str) -> tuple[Entry, dict[str, yaml.Node]]:
         """A text alone is a description."""
         is_text = isinstance(node, yaml.ScalarNode)
@@ -128,6 +155,7 @@ class _Reader:
             name=self._list(given.get("name")),
             format=self._text(given.get("format")).lower(),
             unit=self._text(given.get("unit")),
+            formula=self._text(given.get("formula")),
         )
         return replace(entry, is_drafted=old.is_drafted and entry.words == old.words), given
 

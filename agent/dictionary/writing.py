@@ -21,6 +21,7 @@ _HEAD = """\
 #   synonyms: [other words, that people use]
 #   name: [first, last]    for a label: the properties that name its nodes
 #   unit: kg               for a number: its unit, or none
+#   formula: price * qty   for a new property, which is worked out from the others
 #   format: dd/mm/yyyy     for a property: a layout of dates, date, epoch seconds,
 #                          epoch milliseconds, number, number with decimal commas, yes/no, text,
 #                          long text, code (never summed) or identifier (a node is found by it)"""
@@ -111,7 +112,8 @@ def _owner(
 ) -> Iterator[str]:
     entry = entry or Entry()
     yield from _entry(name, belief, entry, "  ")
-    beliefs = dict.fromkeys(entry.properties, _GONE) | {x.name: belief_in(x) for x in held}
+    beliefs = dict.fromkeys(entry.properties, _GONE) | {x.name: "" for x in entry.over(held)}
+    beliefs |= {each.name: belief_in(each) for each in held}
     if beliefs:
         yield "    properties:"
     for each in sorted(beliefs):
@@ -120,7 +122,7 @@ def _owner(
 
 def _entry(name: str, belief: str, entry: Entry, indent: str) -> Iterator[str]:
     yield f"{indent}{_quoted(name)}:{'  # ' * bool(belief)}{_escaped(belief, '')}"
-    for field in ("description", "synonyms", "name", "format", "unit"):
+    for field in ("description", "synonyms", "name", "format", "unit", "formula"):
         if value := getattr(entry, field):
             is_drafted = entry.is_drafted and field in ("description", "synonyms")
             text = _quoted(value) if isinstance(value, str) else _listed(value)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, assert_never
 
+from clew.cypher.arithmetic import computed
+from clew.cypher.catalog import PropertyInfo
 from clew.cypher.compiler.comparisons import compare, compare_with_given, iso
 from clew.cypher.compiler.names import name_of
 from clew.cypher.compiler.syntax import block
@@ -183,6 +185,12 @@ class Expressions:
             return lines, self.term(measure.formula, Scope.at(place, lines))
         if measure.property is None:
             return lines, Term(place.node, "node")
+        if (info := self._info(read := measure.property, place)) and info.formula:
+
+            def operand(name: str) -> str:
+                return self.item(Measure("value", (), replace(read, name=name)), place, [])[1].value
+
+            return lines, Term(computed(info.formula, operand), "number")
         stored = self._stored(measure.property, place)
         if measure.property.is_list:
             item = self._dialect.fresh("item")
@@ -316,11 +324,14 @@ class Expressions:
             raise PlanError(f"{property.name!r} is on {where}, but no step leads to one.")
         return holder if property == LINK else self._dialect.property(holder, property.name)
 
-    def _meant(self, stored: str, property: Property, place: Place) -> Term:
+    def _info(self, property: Property, place: Place) -> PropertyInfo | None:
         owner = place.label
         if property.on_edge:
             owner = place.step.type if place.step and not place.step.also else None
-        info = self._dialect.catalog.property(owner, property.name, property.on_edge)
+        return self._dialect.catalog.property(owner, property.name, property.on_edge)
+
+    def _meant(self, stored: str, property: Property, place: Place) -> Term:
+        info = self._info(property, place)
         form = info.form if info and info.kind == property.kind else ""
         return meaning(
             stored, property.kind, "" if form == "plain" and self._dialect.is_run else form

@@ -31,6 +31,7 @@ labels:
       wt:
         description: "how heavy: it's #1"
         unit: kilos
+      load: {formula: wt * (wt - 1) / 4}
 relationships:
   BLOCKS: holds up
 glossary:
@@ -69,6 +70,8 @@ def test_it_is_applied_and_outlives_reloads_and_exports(agent_with, new_agent, t
 
     check(other)
     assert names(agent.ask("How many live cases are there?")) == {"2"}
+    result = agent.ask("What is the total load of the cases?")
+    assert (names(result), agent.cypher(result.cypher)) == ({"9.5"}, [{"answer": 9.5}])
     fewer = {name: (label, own | {"wt": 1}) for name, (label, own) in NODES.items()}
     agent.load(export(tmp_path / "graph.jsonl", fewer, EDGES))
     check(agent)
@@ -93,13 +96,16 @@ def test_it_is_applied_and_outlives_reloads_and_exports(agent_with, new_agent, t
         ("MM/DD/YYYY", "dd/dd/yyyy", 7, "no format"),
         ("{format: identifier}", "{unit: kg}", 8, "no number"),
         ("      ref:", "      opened:", 8, "given twice"),
+        ("wt * (", "opened * (", 12, "no property with numbers 'opened'"),
+        ("wt * (", "sleep(", 12, "may have only"),
+        ("load:", "state:", 12, "is stored"),
         ("kilos", "stone", 11, "no unit"),
-        ("holds up", "holds: up", 13, "not YAML"),
-        ("holds up", "[holds, up]", 13, "belong here"),
-        ("holds up", "!!python/name:os.system [x]", 13, "belong here"),
-        ("  no: closed", "\tno: closed", 15, "not YAML"),
-        ("live case:", "NO:", 17, "already in the glossary"),
-        ("cases whose state is open", "", 17, "are words"),
+        ("holds up", "holds: up", 14, "not YAML"),
+        ("holds up", "[holds, up]", 14, "belong here"),
+        ("holds up", "!!python/name:os.system [x]", 14, "belong here"),
+        ("  no: closed", "\tno: closed", 16, "not YAML"),
+        ("live case:", "NO:", 18, "already in the glossary"),
+        ("cases whose state is open", "", 18, "are words"),
         (FILE, "# nothing", 1, "empty"),
     ],
 )
