@@ -97,6 +97,7 @@ class _Space:
                     psutil.Process(pid).kill()
                 else:
                     self._seconds[work] = time.monotonic() - began
+                process.communicate()
             stop.set()
             asking.result()
         answers, contents = [self._ask(each) for each in _QUESTIONS], self._exported("now.clew")

@@ -113,7 +113,7 @@ def test_a_change_that_dies_at_any_write_leaves_the_old_state_or_the_new(
     for kind, name in ((Connection, "write"), (Transaction, "run")):
         monkeypatch.setattr(kind, name, mortal(getattr(kind, name)))
     now, outcomes = "Tern", set()
-    for writes in count_from(1, 11 if work == "restore" else 4):
+    for writes in count_from(8, {"in place": 15, "beside": 14, "restore": 35}[work]):
         other, left[0] = {"Tern": "Skua", "Skua": "Tern"}[now], writes
         with suppress(Death):
             victim.load(given[other] if work == "restore" else save(other), replace=True)

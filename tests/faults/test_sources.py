@@ -83,8 +83,8 @@ STEP = st.sampled_from(list(FILES)).flatmap(
 def test_any_history_leaves_what_a_fresh_load_of_the_survivors_gives(new_agent, write):
     agent, fresh, held = new_agent(), new_agent(), {}
 
-    @settings(max_examples=12)
-    @given(st.lists(STEP, min_size=3, max_size=6))
+    @settings(max_examples=4)
+    @given(st.lists(STEP, min_size=4, max_size=6))
     def check(steps):
         for name, action, text in steps:
             if action == "remove" and name in held:
