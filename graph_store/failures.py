@@ -15,6 +15,7 @@ from clew.graph_store.errors import ClewError, UserError
 
 NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "not enough space")
 """How Java reports a full disk."""
+_PANIC = ("critical error, and needs to be restarted", "Could not apply the transaction")
 _MEND = (
     "Free some disk space, restart Neo4j (for Clew's own server, `clew db stop`), and run the "
     "command again. All that was acknowledged is kept."
@@ -75,7 +76,7 @@ def explained(
         )
     if code.endswith("TransactionLogError") or any(x in str(error.message) for x in NO_ROOM):
         return UserError(f"Neo4j at {uri} could not write to its disk, which may be full. {_MEND}")
-    if "critical error, and needs to be restarted" in str(error.message):
+    if any(words in str(error.message) for words in _PANIC):
         return UserError(
             f"Neo4j at {uri} has stopped after a critical error, such as a full disk. {_MEND}"
         )
