@@ -129,22 +129,50 @@ def measure_at(pattern: Pattern, node: int, aggregate: Aggregate) -> At | None:
     return At.of(node, Measure(function, steps, formula=read, per_path=per_path))
 
 
-def ungrouped(pattern: Pattern, table: Plan) -> tuple[Pattern, Plan] | None:
-    """Where each group is one node, the same with measures of that node for aggregates."""
+def ungrouped(pattern: Pattern, table: Plan, several: bool = False) -> tuple[Pattern, Plan] | None:
+    """Where each group is one node, the same with measures of that node for aggregates.
+
+    `several` is for going on after a grouping, which no table can. A group may then be a few
+    nodes, if all that it takes in hangs on one of them.
+    """
     keys = keys_of(replace(table, having=(), order=()))
-    for node in dict.fromkeys(in_order(key for key in keys if _identifies(pattern, key))):
-        if node != _required(pattern, node):
+    nodes = [*dict.fromkeys(in_order(key for key in keys if _identifies(pattern, key)))]
+    groups = [(node, {node}) for node in nodes] + [(node, {*nodes}) for node in nodes if several]
+    for node, group in groups:
+        if group & pattern.optional or any(map(has_items, keys)):
             continue
-        if not Tree(pattern, node).fixed_by({node}) >= things_of(keys):
+        fixed, aggregates = Tree(pattern, node).fixed_by(group), aggregates_in(row_parts(table))
+        own = pattern if len(group) == 1 else _branches(pattern, node, fixed, things_of(aggregates))
+        if own is None or not fixed >= things_of(keys):
             continue
-        aggregates = aggregates_in(row_parts(table))
-        measures = {each: measure_at(pattern, node, each) for each in aggregates}
-        if None in measures.values() or any(map(has_items, keys)):
+        measures = {
+            each: measure_at(own, node, each) or (_rows_at(own, node, each) if several else None)
+            for each in aggregates
+        }
+        if None in measures.values():
             continue
         table = rewritten(table, lambda part: measures.get(part) or part, (Aggregate, Nested, At))  # noqa: B023
-        pattern = replace(pattern.copy(), per={node})
+        pattern = replace(pattern.copy(), per=group)
         pattern.require(all_of(table.having))
         return pattern, replace(table, by=(), having=(), distinct=False)
+    return None
+
+
+def _branches(pattern: Pattern, node: int, fixed: set[int], read: set[int]) -> Pattern | None:
+    """The node with the things that are not fixed, unless they have to do with others that are."""
+    free = {*pattern.nodes, *pattern.links} - fixed
+    ties = [{number, link.near, link.far} for number, link in pattern.links.items()]
+    ties += [things_of([clause]) for clause, _ in pattern.conditions]
+    is_apart = all(each <= free | {node} for each in [read, *(x for x in ties if x & free)])
+    return pattern.only(free | {node}) if is_apart else None
+
+
+def _rows_at(pattern: Pattern, node: int, aggregate: Aggregate) -> At | None:
+    """A count of something that every row has is a count of the rows."""
+    match aggregate:
+        case Aggregate("count", At(thing=thing) as of, False) if _is_thing(of):
+            if thing not in pattern.optional:
+                return measure_at(pattern, node, replace(aggregate, of=ROW))
     return None
 
 

@@ -18,7 +18,7 @@ def compare(term: Term, test: Test, other: Term) -> str:
         return f"{one} {TEXT_OPERATORS[operator]} {two}"
     if term.kind == "date" and (term.native or other.native):
         both = term.native and other.native
-        one, two = (each.instant if both else each.text for each in (term, other))
+        one, two = (_in_utc(each.instant) if both else each.text for each in (term, other))
         return f"{one} {operator} {two}"
     # Cypher finds values of unlike types incomparable, and a bare property can use an index.
     return f"{term.value if operator == '<>' else term.compared} {operator} {other}"
@@ -34,7 +34,8 @@ def compare_with_given(dialect: Dialect, term: Term, test: Test, given: Scalar |
     high: object
     if term.kind == "date":
         if isinstance(given, datetime) and given.tzinfo and term.native:
-            return f"{term.instant} {test.operator} {dialect.value(given.astimezone(UTC))}"
+            moment = dialect.value(given.astimezone(UTC))
+            return f"{_in_utc(term.instant)} {test.operator} {_in_utc(moment)}"
         low, high = _period(given)
         value = f"replace({term.text}, ' ', 'T')" if "T" in low + high else term.text
     elif isinstance(given, Range):
@@ -49,6 +50,11 @@ def compare_with_given(dialect: Dialect, term: Term, test: Test, given: Scalar |
         case "<" | ">=":
             return f"{value} {test.operator} {dialect.value(low)}"
     return f"{value} {'>=' if test.operator == '>' else '<'} {dialect.value(high)}"
+
+
+def _in_utc(moment: str) -> str:
+    """Neo4j tells one instant in two zones apart, and orders them."""
+    return f"datetime({{datetime: {moment}, timezone: 'Z'}})"
 
 
 def _period(given: Scalar | Range) -> tuple[str, str]:

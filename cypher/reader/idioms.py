@@ -13,6 +13,7 @@ from clew.cypher.syntax.tree import Call, Tree, Variable
 HOLE = "hole_"
 _HOLES = [Term(f"{HOLE}{number}", "text") for number in range(3)]
 _BETWEEN = ("between", "inDays", "inSeconds", "inMonths")
+_READ_APART = ("+", "-", "*", "joined", "pair")
 _SPELLINGS = {
     "same": [
         "toString({0})",
@@ -22,6 +23,7 @@ _SPELLINGS = {
         "replace({0}, ' ', 'T')",
         "datetime({{date: {0}}})",
         "datetime({{datetime: {0}}})",
+        "datetime({{datetime: {0}, timezone: 'Z'}})",
     ],
     "text": ["toString({0})", "toStringOrNull({0})"],
     "number": ["toFloat({0})"],
@@ -122,12 +124,6 @@ def _templates() -> dict[str, list[tuple[str, Tree]]]:
     own = [(name, each.cypher) for name, each in OPERATIONS.items() if each.cypher and name != "if"]
     found: dict[str, list[tuple[str, Tree]]] = {}
     for name, text in (*own, *((name, x) for name, texts in _SPELLINGS.items() for x in texts)):
-        if isinstance(shape := template(text), Call) and name not in (
-            "+",
-            "-",
-            "*",
-            "joined",
-            "pair",
-        ):
+        if isinstance(shape := template(text), Call) and name not in _READ_APART:
             found.setdefault(shape.name, []).append((name, shape))
     return found

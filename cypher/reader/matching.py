@@ -6,7 +6,7 @@ from itertools import combinations, count
 from clew.cypher.clauses import TRUE, conjuncts
 from clew.cypher.patterns import At, Link, On, Pattern, is_read, things_of, unbound
 from clew.cypher.plan import Clause, Direction, Match, Step, Test, Within
-from clew.cypher.reader.expressions import Evaluator, Symbol, Way
+from clew.cypher.reader.symbols import Reader, Symbol, Way
 from clew.cypher.reader.values import Values
 from clew.cypher.syntax import CypherError
 from clew.cypher.syntax.tree import Call, Element, Matching, Tree, Value
@@ -14,7 +14,7 @@ from clew.cypher.syntax.tree import Call, Element, Matching, Tree, Value
 _groups = count(1)
 
 
-def add_match(clause: Matching, reader: Evaluator, names: dict[str, Symbol]) -> None:
+def add_match(clause: Matching, reader: Reader, names: dict[str, Symbol]) -> None:
     pattern, before = reader.pattern, {*reader.pattern.nodes, *reader.pattern.links}
     elements = [node for path in clause.paths for node in path.nodes]
     known = [names[each.variable] for each in elements if each.variable in names]
@@ -31,13 +31,11 @@ def add_match(clause: Matching, reader: Evaluator, names: dict[str, Symbol]) -> 
                 placed.append((element, _link(pattern, near, step, far, optional)))
                 if element.variable in names:
                     raise CypherError("it matches one relationship twice")
-                names.update(
-                    {element.variable: pattern.value(placed[-1][1])} if element.variable else {}
-                )
+                if element.variable:
+                    names[element.variable] = pattern.value(placed[-1][1])
             elif path.variable and len(nodes) == 2 and not (element.where or element.properties):
-                names[path.variable] = Way(
-                    near, replace(step, type="", also=()) if element.labels is None else step, far
-                )
+                along = step if element.labels else replace(step, type="", also=())
+                names[path.variable] = Way(near, along, far)
             else:
                 raise CypherError("it sets a condition on the relationships of a shortest path")
     links = [thing for _, thing in placed if thing in pattern.links]
@@ -67,7 +65,7 @@ def _require(pattern: Pattern, nodes: set[int]) -> None:
         pattern.conditions = [(x, 0 if own == group else own) for x, own in pattern.conditions]
 
 
-def _node(element: Element, reader: Evaluator, names: dict[str, Symbol], optional: int) -> int:
+def _node(element: Element, reader: Reader, names: dict[str, Symbol], optional: int) -> int:
     pattern = reader.pattern
     if element.variable in names:
         known = names[element.variable]
@@ -126,15 +124,11 @@ def _infer(pattern: Pattern, links: list[tuple[Element, int]], before: set[int])
         found = pattern.catalog.between(step.types, step.direction, *labels)
         if not found or step.hops[0] == 0:
             continue
-        types = (
-            [*dict.fromkeys(each.type for each, _ in found)]
-            if element.labels is None
-            else step.types
-        )
+        types = step.types if element.labels else (*dict.fromkeys(x.type for x, _ in found),)
         direction: Direction = step.direction
         if len(ways := {forwards for _, forwards in found}) == 1:
             direction = "out" if ways.pop() else "in"
-        step = replace(step, type=types[0], also=tuple(types[1:]), direction=direction)
+        step = replace(step, type=types[0], also=types[1:], direction=direction)
         pattern.links[number] = replace(link, step=step)
         for end, is_near in zip(ends, (True, False), strict=True):
             options = {each.start if forwards == is_near else each.end for each, forwards in found}
@@ -143,7 +137,7 @@ def _infer(pattern: Pattern, links: list[tuple[Element, int]], before: set[int])
 
 
 def _conditions(
-    element: Element, thing: int, reader: Evaluator, names: dict[str, Symbol], optional: int
+    element: Element, thing: int, reader: Reader, names: dict[str, Symbol], optional: int
 ) -> None:
     pattern, found = reader.pattern, list[Clause]()
     if element.labels and thing in pattern.nodes:

@@ -1,13 +1,14 @@
 """Cypher's comparisons and arithmetic on values that have been read, as tests and formulas."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from clew.cypher.assembly import ROW
 from clew.cypher.clauses import FALSE, REVERSED, TRUE
 from clew.cypher.forms import EPOCHS, LAYOUT, meant
 from clew.cypher.operations import kind_of
-from clew.cypher.patterns import At, Pattern
+from clew.cypher.patterns import At, Pattern, is_read
 from clew.cypher.plan import (
     Aggregate,
     Clause,
@@ -23,6 +24,7 @@ from clew.cypher.plan import (
     Test,
 )
 from clew.cypher.syntax import CypherError
+from clew.cypher.traversal import P, rewritten
 
 _PERIOD = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?-?")
 _WHOLE = ("whole", "length", "size", "year", "month number", "day number", "epoch", "hour")
@@ -55,6 +57,8 @@ class Values:
                 return Test(dated, operator, span)
         if kind_of(left) == "date" and operator == "starts" and (span := _period(right.value)):
             return Test(left, "=", span)
+        if isinstance(right.value, str):
+            left = self._as_written(left, operator, right.value)
         value = self._given(left, operator, right.value) if operator in REVERSED else right.value
         return Test(left, operator, value, cased and str(value).lower() != str(value).upper())
 
@@ -104,10 +108,20 @@ class Values:
             of = self.number(of)
         return Aggregate(function, of, distinct, when)
 
+    def _as_written(self, left: Expression, operator: Operator, text: str) -> Expression:
+        """A number or date that is stored as text is that text, to be searched or to be "n/a"."""
+        form = self._form(left)
+        if not (is_read(left) and left.property) or not re.match(f"text|{LAYOUT.pattern}", form):
+            return left
+        means = any(meant(text, kind_of(left), each) is not None for each in (form, ""))
+        if operator in REVERSED and (means or operator not in ("=", "<>")):
+            return left
+        return replace(left, property=replace(left.property, kind="text"))
+
     def _given(self, left: Expression, operator: Operator, value: Scalar) -> Scalar | Range:
         """A value as it is stored, by what it means."""
         kind, form = kind_of(left), self._form(left)
-        if form.startswith("text") and not isinstance(value, bool):
+        if form.startswith("text") and kind != "text" and not isinstance(value, bool):
             found = meant(value, kind, form)
             return value if found is None else found
         if kind != "date":
@@ -128,20 +142,9 @@ class Values:
         return value
 
     def _form(self, value: Expression) -> str:
-        while isinstance(value, Aggregate | Formula):
-            inner = (
-                value.of
-                if isinstance(value, Aggregate)
-                else value.operands[:1] and value.operands[0]
-            )
-            keeps = (
-                value.function in ("min", "max")
-                if isinstance(value, Aggregate)
-                else value.operator == "items"
-            )
-            if not keeps or not isinstance(inner, Expression):
-                return ""
-            value = inner
+        match value:
+            case Aggregate("min" | "max", inner) | Formula("items", (inner,)):
+                return self._form(inner) if isinstance(inner, Expression) else ""
         info = self._pattern.info(value) if isinstance(value, At) else None
         return info.form if info else ""
 
@@ -173,6 +176,10 @@ def plain(value: Expression) -> Expression:
         ):
             return plain(inner)
     return value
+
+
+def cleaned(part: P) -> P:
+    return rewritten(part, lambda each: plain(each) if isinstance(each, Expression) else each)
 
 
 def shifted(moment: date, **amounts: float) -> date:

@@ -34,7 +34,6 @@ _CLAUSES = ("match", "optional", "with", "return", "unwind", "call")
 _UNREAD = ("foreach", "load", "show", "drop", "use", "insert")
 _IDLE = (": begin", ": commit", "begin", "commit", "schema await")
 _AWAITS = ("awaitindex", "awaitindexes")
-_DEEPEST = 60
 
 
 def parse(cypher: str) -> Query:
@@ -49,7 +48,7 @@ def _whole(cypher: str, rule: Callable[["_Parser"], _T]) -> _T:
     first, *others = statements(cypher)
     if more := next((each for each in others if len(each) > 1), None):
         raise CypherError("it has more than one statement", more[0].line)
-    found = rule(parser := _Parser(first))
+    found = (parser := _Parser(first)).read(rule)
     parser.expect("")
     return found
 
@@ -65,17 +64,23 @@ def parse_script(cypher: str) -> Iterator[Query]:
                 while not parser.sees("", "create", "merge", "match", "unwind", "commit"):
                     parser.at += 1
             elif not any(parser.take(*each.split()) for each in _IDLE):
-                yield parser.query()
+                yield parser.read(_Parser.query)
 
 
 class _Parser:
     def __init__(self, tokens: list[Token]) -> None:
-        self._tokens, self.at, self._depth = tokens, 0, 0
+        self._tokens, self.at = tokens, 0
         self._keys = tuple(
             intern(each.text.lower()) if each.sort in ("word", "mark", "end") else None
             for each in self._tokens
         )
         self._no_pattern: set[int] = set()
+
+    def read(self, rule: Callable[["_Parser"], _T]) -> _T:
+        try:
+            return rule(self)
+        except RecursionError:
+            raise CypherError("it is nested too deeply", self._peek().line) from None
 
     def sees(self, *texts: str, ahead: int = 0) -> bool:
         return self._keys[min(self.at + ahead, len(self._keys) - 1)] in texts
@@ -128,15 +133,6 @@ class _Parser:
     def _after(self, *keyword: str) -> Tree | None:
         return self.expression() if self.take(*keyword) else None
 
-    def _deeper(self, rule: Callable[[], _T]) -> _T:
-        if self._depth >= _DEEPEST:
-            raise CypherError(f"it is nested more than {_DEEPEST} deep", self._peek().line)
-        self._depth += 1
-        try:
-            return rule()
-        finally:
-            self._depth -= 1
-
     def query(self) -> Query:
         line, parts, keeps_repeats = self._peek().line, [self._clauses()], False
         while self.take("union"):
@@ -145,9 +141,9 @@ class _Parser:
         return Query(tuple(parts), keeps_repeats, line)
 
     def _clauses(self) -> tuple[Clause, ...]:
-        found = [self._deeper(self._clause)]
+        found = [self._clause()]
         while not self.sees("", "}", "union", "commit"):
-            found.append(self._deeper(self._clause))
+            found.append(self._clause())
         return tuple(found)
 
     def _clause(self) -> Clause:
@@ -213,7 +209,7 @@ class _Parser:
             variable = self.name()
             self.expect("=")
         if self.take("shortestpath", "(") or self.take("allshortestpaths", "("):
-            path = self._deeper(self._path)
+            path = self._path()
             self.expect(")")
             return replace(path, variable=variable, shortest=True)
         shortest = any(self.take(*x) for x in (("any", "shortest"), ("all", "shortest")))
@@ -273,10 +269,10 @@ class _Parser:
     def _labels(self) -> Tree:
         def one() -> Tree:
             if self.take("!"):
-                return Call("!", (self._deeper(one),))
+                return Call("!", (one(),))
             if not self.take("("):
                 return Value(self.name())
-            inner = self._deeper(self._labels)
+            inner = self._labels()
             self.expect(")")
             return inner
 
@@ -297,7 +293,7 @@ class _Parser:
         is_plain = self._peek().sort in ("text", "number") and self.sees(",", "}", "]", ahead=1)
         if is_plain:  # Most of a script is such values.
             return self._atom()
-        return self._deeper(lambda: self._binary(("or", "xor", "and"), self._negation))
+        return self._binary(("or", "xor", "and"), self._negation)
 
     def _binary(self, levels: tuple[str, ...], operand: Callable[[], Tree]) -> Tree:
         """Each level is operators between spaces, and binds more tightly than the one before."""
@@ -310,7 +306,7 @@ class _Parser:
 
     def _negation(self) -> Tree:
         if self.take("not"):
-            return Call("not", (self._deeper(self._negation),))
+            return Call("not", (self._negation(),))
         left, links = self._predicate(), list[Tree]()
         while sign := self._take_one(_COMPARISONS):
             right = self._predicate()
@@ -341,7 +337,7 @@ class _Parser:
         if not self.take("-"):
             self.take("+")
             return self._postfix()
-        match self._deeper(self._signed):
+        match self._signed():
             case Value(int() | float() as number):
                 return Value(-number)
             case tree:
