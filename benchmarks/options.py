@@ -13,6 +13,8 @@ SIZES = {
     "wins": (100, 5, "times that a wrong reading wins before it is corrected (taught)"),
     "unrelated": (100, 6, "answers that a correction must leave alone (taught)"),
     "turns": (100, 8, "turns with feedback between attach and detach (plans)"),
+    "queries": (60, 3, "queries run beside their plans on each made-up graph (reading)"),
+    "reached": (100_000, 500, "nodes that a step of any length reaches (closures)"),
     "generated": (150, 6, "generated questions taught per graph (adapting)"),
     "triples": (None, 3_000, "MetaQA triples in the timed loads (speed)"),
     "warm-up": (100, 5, "three-hop questions asked before the timed ones (speed)"),

@@ -20,9 +20,10 @@ from clew.cypher.compiler.dialects import Parameterised, Statement, Without
 from clew.cypher.compiler.names import name_of
 from clew.cypher.compiler.paths import MAX_PATH_LENGTH, shortest
 from clew.cypher.compiler.sets import Rows, Sets
-from clew.cypher.plan import Match, Measure, Plan
+from clew.cypher.plan import Match, Measure, Plan, Step
 from clew.cypher.rows import Route, as_step, as_table, label_of, routes_in, row_parts, things_in
 from clew.cypher.shape import is_anchored
+from clew.cypher.traversal import find
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,12 @@ def _nodes(sets: Sets, plan: Plan, cap: str, projection: Projection) -> list[str
     own = f"support, {rows.score or 'null'}"
     carried = f", {rows.witness}" if rows.witness else ""
     rest = f"[x[1], x[2], {_witness('x[3]', 'x[0]')}]" if rows.witness else "x[1..]"
+    # Sorting all that a closure reaches costs more than the walk, and a count needs no order.
+    is_sorted = not (counts_nodes(plan) and any(step.repeats for step in find(plan, Step)))
     return [
         *rows.lines,
         f"WITH {rows.node}, {rows.paths} AS support{scored}{carried}",
-        f"ORDER BY {best}support DESC, {rows.node}",
+        *[f"ORDER BY {best}support DESC, {rows.node}"] * is_sorted,
         f"WITH collect([{rows.node}, {own}{carried}]) AS found, sum(support) AS paths",
         "RETURN size(found) AS matched, size(found) AS total, paths,",
         f"  [x IN found[..{cap}] | [{_projected(sets, 'x[0]', projection)}] + {rest}] AS items",

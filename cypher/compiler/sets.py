@@ -235,6 +235,8 @@ class Sets:
         assert isinstance(clause, Step)
         source, node = self.rows(clause.target), self.dialect.node_variable(label)
         near, end = Place(source.node, clause.target.label), self.dialect.reached(node, label)
+        if clause.repeats:  # It may reach every node, and a written label is quicker to check.
+            end = Dialect.reached(self.dialect, node, label)
         hop, edge = self._link(clause, OPPOSITE[clause.direction], near, end.text, source.node, [])
         if clause.repeats:
             lines = (*source.lines, f"WITH DISTINCT {source.node}", *hop, f"WITH DISTINCT {node}")
