@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from clew.agent.dialogue.gist import Gist, read_gist
 from clew.agent.dialogue.targets import IDLE
-from clew.agent.documents.terms import terms
 from clew.agent.english import analyse
 from clew.agent.english.analysis import Analysis
+from clew.agent.english.terms import terms
 from clew.agent.knowledge import View
 from clew.agent.learning.verdicts import Memo
+from clew.agent.memory.results import Recollection
 from clew.agent.results import Result
 from clew.graph_store.errors import UserError
 from clew.graph_store.folding import fold
@@ -53,11 +55,17 @@ class Forgetting:
     def about(self, analysis: Analysis, start: int, end: int) -> Forgotten:
         """The facts that the words describe, and the messages that hold them. A description, such
         as "where I live", takes messages only if it fits no fact, and only those in its person."""
-        facts, tokens = self._view.memory.matching(analysis, start, end), analysis.tokens[start:end]
+        tokens, facts, said = analysis.tokens[start:end], list[Told](), Recollection()
         is_mine = any(token.lemma in _MINE for token in tokens)
+        if is_mine or any(
+            t.tag[0] in "VW" or t.tag == "POS" for t in tokens if t.lemma not in IDLE
+        ):
+            asked = analysis.span(start + (tokens[0].lemma in IDLE), end)
+            facts, said = self._view.memory.described(asked, datetime.now().astimezone())
         words = {*terms(" ".join(t.text for t in tokens if t.lemma not in IDLE and t.tag != "MD"))}
-        if not words or (facts and (is_mine or any(t.tag[0] in "VW" for t in tokens))):
-            return self._remove(facts, [])
+        if not words or said.answers:
+            values = [each.name for each in said.answers]
+            return self._remove(facts, self._turns(said.sources), values=values)
 
         def holds(text: str) -> bool:
             parts = re.split(r"(?<=[.!?]) ", text)
@@ -73,10 +81,11 @@ class Forgetting:
         return self._remove(self._view.memory.facts(_ALL), [])
 
     def turn(self, id: str) -> Forgotten:
-        """With the facts that it stated or answered from."""
+        """With the facts that it stated, and the facts and messages that it answered from."""
         turn = find_turn(self._space, self._user, id)
-        told = map(self._view.memory.get, read_gist(turn.gist, turn.question).told)
-        return self._remove([each for each in told if each], [turn])
+        sources = read_gist(turn.gist, turn.question).told
+        facts = filter(None, map(self._view.memory.get, sources))
+        return self._remove([*facts], [turn, *self._turns(sources)])
 
     def retract(self, id: str) -> Forgotten:
         """As though the turn had not been: a fact that was also told in another stays."""
@@ -86,10 +95,13 @@ class Forgetting:
         return self._remove_turns(latest_turns(self._space, self._user, id, _ALL))
 
     def user(self) -> Forgotten:
-        self._view.library.forget_user()
+        self._view.memory.forget_words(None)
         turns = self._view.learning.erase(self._user, None)
         self._clear_caches()
         return Forgotten(len(self._view.memory.forget_all()), turns)
+
+    def _turns(self, ids: Collection[str]) -> list[TurnRecord]:
+        return [each for each in turns_holding(self._space, self._user, ids) if each.id in ids]
 
     def _remove_turns(self, turns: Sequence[TurnRecord]) -> Forgotten:
         ids, memory = {turn.id for turn in turns}, self._view.memory
@@ -97,15 +109,22 @@ class Forgetting:
         return self._remove(orphans, turns, as_sources=ids)
 
     def _remove(
-        self, facts: Sequence[Told], turns: Sequence[TurnRecord], as_sources: Collection[str] = ()
+        self,
+        facts: Sequence[Told],
+        turns: Sequence[TurnRecord],
+        as_sources: Collection[str] = (),
+        values: Collection[str] = (),
     ) -> Forgotten:
         """A turn that is still the source of some other fact leaves a stub in its place."""
         memory, gone = self._view.memory, {fact.id for fact in facts}
         kept = [fact for fact in memory.facts(_ALL) if fact.id not in gone]
-        found = {turn.id: turn for turn in (*turns, *self._tainted(facts, kept))}
+        found = {turn.id: turn for turn in (*turns, *self._tainted(facts, kept, values))}
+        for turn in turns_holding(self._space, self._user, found):  # Replies that quote them.
+            if not found.keys().isdisjoint(read_gist(turn.gist, turn.question).told):
+                found[turn.id] = turn
         needed = {id for fact in kept for id in fact.turns}.difference(as_sources)
         if found:
-            self._view.library.forget_turns(found)
+            memory.forget_words(found)
             stubs = [stub(turn) for turn in found.values() if turn.id in needed]
             asked = {turn.id for turn in turns}
             spared = [id for id, turn in found.items() if id not in asked and _is_public(turn)]
@@ -116,17 +135,18 @@ class Forgetting:
         self._clear_caches()
         return Forgotten(len(gone), len(found))
 
-    def _tainted(self, facts: Sequence[Told], kept: Sequence[Told]) -> Iterator[TurnRecord]:
+    def _tainted(
+        self, facts: Sequence[Told], kept: Sequence[Told], named: Collection[str]
+    ) -> Iterator[TurnRecord]:
         """The turns that stated or used the facts, or that speak of what only they knew."""
         marks = [mark for fact in facts for mark in (fact.id, *fact.turns)]
         shared = {part.thing.name.casefold() for fact in kept for part in fact.parts}
-        values = {
-            value for fact in facts for value in fact.values if value.casefold() not in shared
-        }
+        given = (*named, *(value for fact in facts for value in fact.values))
+        values = {value for value in given if value.casefold() not in shared}
         spoken = re.compile(
             "|".join(rf"(?<!\w){re.escape(each)}(?!\w)" for each in values) or "$^", re.I
         )
-        for turn in turns_holding(self._space, self._user, [*marks, *values]) if facts else ():
+        for turn in turns_holding(self._space, self._user, [*marks, *values]):
             result, gist = Result.model_validate_json(turn.result), turn.gist or ""
             is_marked = any(f.id in gist + turn.result or turn.id in f.turns for f in facts)
             if is_marked or (not _is_public(turn) and any(map(spoken.search, _words(result)))):
@@ -172,7 +192,7 @@ def _is_public(turn: TurnRecord) -> bool:
         token.lemma in _MINE for token in analyse(turn.question).tokens
     ):
         return False
-    is_found = result.cypher or any(each.cited for each in result.passages)
+    is_found = result.cypher or (any(each.cited for each in result.passages) and not gist.told)
     return bool(is_found or any(each.key for each in gist.named))
 
 

@@ -1,17 +1,19 @@
 """A verdict on any turn, whether the graph, the memory or a document gave its answer."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from clew.agent.dialogue.gist import read_gist
-from clew.agent.english import analyse
+from clew.agent.english.sentences import sentences
 from clew.agent.forgetting import Forgetting
 from clew.agent.knowledge import View
 from clew.agent.learning.verdicts import Feedback, Memo, Verdict
+from clew.agent.memory.listening import listen
+from clew.agent.memory.phrasing import recited
 from clew.agent.results import Result
 from clew.cypher.describe.english import listed
 from clew.graph_store.errors import UserError
-from clew.graph_store.told import Told
 from clew.graph_store.turns import TurnRecord, find_turn
 
 
@@ -57,23 +59,22 @@ def _beside_the_graph(
         return Feedback("I keep what you told me.", None)
     if result.status == "noted":
         return Feedback(Forgetting(view).retract(turn.id).text, None)
-    last = view.memory.get(told[-1])
-    is_one = answers and len(result.answers) == 1
-    old, new = (result.answers[0].name, listed(answers or (), "and")) if is_one else ("", "")
-    if last and old and (text := _corrected(last, old, new, turn, view)):
-        return Feedback(text[0].upper() + text[1:], None)
+    cited = [each.text for each in result.passages if each.cited]
+    if answers and len(result.answers) == 1 and cited:
+        old, new = result.answers[0].name, listed(answers, "and")
+        if said := next((each for each in sentences(cited[0]) if old in each), None):
+            return Feedback(_corrected(said.strip().replace(old, new), turn, view), None)
     return Feedback(
         "That came from what you told me. Tell me how it is, or say “forget that”.", None
     )
 
 
-def _corrected(fact: Told, old: str, new: str, turn: TurnRecord, view: View) -> str:
-    """Take in the fact's own words again, with the right value in them."""
-    if old not in fact.quote:
-        return ""
-    now = datetime.now(UTC)
-    best = view.memory.understand(analyse(fact.quote.replace(old, new)), [], now).readings[0]
+def _corrected(said: str, turn: TurnRecord, view: View) -> str:
+    """Take in the sentence again, with the right value in it, as the words of this turn."""
+    memory, now = view.memory, datetime.now(UTC)
+    view.learning.write([], said=memory.record(turn.id, turn.conversation, said, now, True))
+    best = memory.understand(said, listen(said).facts, now)[0]
     if not best.facts:
-        return ""
-    view.memory.forget([fact.id])
-    return view.memory.keep(best, turn.id, now).text.removeprefix("Noted: ")
+        return f"I now have: “{said}”"
+    fixes = tuple(replace(each, state="fix") for each in best.facts)
+    return f"I now have: {recited(memory.keep(replace(best, facts=fixes), turn.id, now).facts)}."

@@ -72,11 +72,11 @@ class View:
 
     @cached_property
     def memory(self) -> Memory:
-        return Memory(self.space, self.user)
+        return Memory(self.space, self.user, self.embedder)
 
     @cached_property
     def library(self) -> Library:
-        return Library(self.space, self.user, self.embedder)
+        return Library(self.space, self.embedder)
 
     def together(self, work: Callable[[View], T]) -> T:
         """All that `work` writes through the view that it is given takes effect, or none of it."""

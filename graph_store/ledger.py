@@ -75,10 +75,6 @@ class Ledger:
             rows = [self._stored(fact) for fact in (*new, *changed)]
             self._query("add", facts=rows, space=self._space.name, user=self._user)
 
-    def draft(self) -> Ledger:
-        """One that reads its own writes, and stores none."""
-        return _Draft(self._space, self._user)
-
     def _query(self, name: str, **params: Any) -> list[Row]:
         return self._run(statement(f"told.{name}"), {"owner": self._owner, **params})
 
@@ -95,19 +91,6 @@ class Ledger:
             "named": [thing.named for thing in things],
         }
         return {"properties": properties, "keys": cue_keys(self._owner, properties)}
-
-
-class _Draft(Ledger):
-    _written: Sequence[Told] = ()
-
-    def cued(self, cues: Iterable[str], limit: int) -> Cued:
-        facts, capped = super().cued(cues, limit)
-        return Cued([*{fact.id: fact for fact in (*facts, *self._written)}.values()], capped)
-
-    def write(
-        self, new: Sequence[Told] = (), changed: Sequence[Told] = (), gone: Sequence[Told] = ()
-    ) -> None:
-        self._written = (*new, *changed)
 
 
 def owner_of(space: str, user: str) -> str:

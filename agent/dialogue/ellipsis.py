@@ -45,13 +45,6 @@ def completions(fragment: str, window: Sequence[Before], link: Link) -> list[Par
     return found
 
 
-def restated(fragment: str, last: Gist) -> str:
-    """The last statement, with the fragment in place of what it most resembles."""
-    text = fragment.rstrip("?!. ") or fragment
-    found = list(_swapped(analyse(text), [], last, lambda _: None))
-    return max(reversed(found), key=lambda each: each.weight).text if found else fragment
-
-
 def _swapped(
     analysis: Analysis, named: Sequence[_Slot], last: Gist, link: Link
 ) -> Iterator[Paraphrase]:

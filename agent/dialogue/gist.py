@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 
 from clew.agent.dialogue.paraphrases import Group, Paraphrase, Pin
-from clew.agent.english.referents import DECAY, WINDOW, Recent, Referent
+from clew.agent.english.referents import DECAY, WINDOW, Referent
 
 MOST_REFERENTS = 200
 """A follow-up can point to an answer of this many nodes. A larger one is asked for again."""
@@ -24,7 +24,7 @@ class Gist:
     without: Group = ()
     """These three are its paraphrase's."""
     told: tuple[str, ...] = ()
-    """The ids of the told facts on which the reply rests."""
+    """The ids of the told facts and the turns on which the reply rests."""
     partial: bool = False
     """Whether there were more answers than are listed."""
     of_a_set: bool = False
@@ -74,7 +74,3 @@ def window_of(turns: Sequence[tuple[str, Gist]]) -> tuple[Before, ...]:
     """From turns, newest first. Asides neither count nor age the others."""
     kept = [(turn, gist) for turn, gist in turns if gist.kind != "aside"][:WINDOW]
     return tuple(Before(turn, gist, DECAY**age) for age, (turn, gist) in enumerate(kept))
-
-
-def as_recent(window: Sequence[Before]) -> list[Recent]:
-    return [Recent(each.turn, each.gist.text, each.weight, each.gist.referents) for each in window]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from clew.agent.dialogue.acts import STATEMENTS, STOPS, segments_of
@@ -11,9 +12,10 @@ from clew.agent.dialogue.spans import Span
 from clew.agent.english.analysis import Act, Analysis, Segment
 
 Purpose = Literal[
-    "ask", "fragment", "tell", "forget", "right", "wrong", "why", "filler", "transcript"
+    "ask", "fragment", "tell", "forget", "right", "wrong", "why", "filler", "transcript", "help"
 ]
 
+FIRST_PERSON = frozenset(("i", "my", "mine", "we", "our"))
 _IT_WAS = re.compile(
     r"(?:it|that|they|the (?:right |correct )?answer)(?:\W?s| is| was| are| were| should be) "
     r"(?:actually |really )?(.+)",
@@ -33,22 +35,12 @@ class Message:
     """Whether it also, or only, makes a statement."""
     repairs: bool = False
     """Whether it takes back the message before."""
-    amends: bool = False
-    """Whether its core is to be said in place of some words of the statement before."""
-
-    @property
-    def statement(self) -> str:
-        """Its words, without those of a question in it."""
-        if self.purpose == "tell":
-            return self.analysis.text
-        (start, end), span = self.tokens, self.analysis.span
-        return f"{span(0, start)} {span(end, len(self.analysis.tokens))}".strip()
 
     @property
     def is_personal(self) -> bool:
-        start, end = self.tokens
-        around = self.analysis.tokens[:start] + self.analysis.tokens[end:]
-        return any(token.text.lower() in ("i", "my", "me", "we", "our") for token in around)
+        """A bare "me" is not enough: "show me the rivers"."""
+        words = [token.folded for token in self.analysis.tokens]
+        return not FIRST_PERSON.isdisjoint(words) or ("about", "me") in pairwise(words)
 
 
 def read_message(analysis: Analysis, names: Sequence[Span]) -> Message:

@@ -41,6 +41,8 @@ class Paraphrase:
     """That of the plan by which these words, about another thing, were answered before."""
     told: tuple[Told, ...] = ()
     """The told facts that gave it a name."""
+    sources: tuple[str, ...] = ()
+    """The ids of those, and of the turns that did."""
     before_told: str = ""
 
     @property
@@ -76,10 +78,14 @@ class Paraphrase:
 def with_told_names(paraphrase: Paraphrase, substitutions: Sequence[Substitution]) -> Paraphrase:
     """With "my home town" replaced by the town."""
     edited = replace(paraphrase, before_told=paraphrase.text) if substitutions else paraphrase
-    for start, end, names, facts in reversed(substitutions):
+    for start, end, found in reversed(substitutions):
+        names = [each.name for each in found.answers]
+        facts = (fact for each in found.answers for fact in each.facts)
         reason = f'"{edited.text[start:end]}" is {listed(names, "and")}, as you told me'
         edited = edited.edited(start, end, listed(names, "or")).because(reason, 0.0, "referential")
-        edited = replace(edited, told=(*facts, *edited.told))
+        edited = replace(
+            edited, told=(*facts, *edited.told), sources=found.sources + edited.sources
+        )
     return edited
 
 

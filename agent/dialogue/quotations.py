@@ -14,9 +14,13 @@ _TRANSCRIPT = re.compile(
 )
 
 
+def in_marks(text: str) -> list[Span]:
+    return [match.span() for match in _QUOTED.finditer(text)]
+
+
 def quotations(analysis: Analysis) -> list[Span]:
     """What stands in quotation marks, and what is pasted after a request and its colon."""
-    found = [match.span() for match in _QUOTED.finditer(analysis.text)]
+    found = in_marks(analysis.text)
     asked = min((each.start for each in analysis.segments if each.act == "ask"), default=None)
     after = analysis.tokens[asked:] if asked is not None else ()
     return found + [(token.end, len(analysis.text)) for token in after if token.text == ":"]

@@ -1,17 +1,20 @@
 """What a message does, given the turns before it."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.pointers import pointers_in
+from clew.agent.dialogue.quotations import quotations
 from clew.agent.dialogue.spans import inside, names_in
-from clew.agent.english.words import split, stem
-from clew.agent.language.lexicon import lexicon
+from clew.agent.english.foreign import is_foreign
+from clew.agent.english.words import stem
 from clew.agent.language.mentions import Question
 
+_SURE = 0.8
+_HELP = re.compile(r"\W*(help( me)?|what can you do|who are you)\W*", re.IGNORECASE)
 _WHY = re.compile(
     r"\W*(why( is that| so)?|how come|how do you know( that)?|says who|explain)\W*", re.IGNORECASE
 )
@@ -26,12 +29,13 @@ def in_context(
         return message
     whole = replace(message, purpose="ask", core=text)
     names_something = question is not None and any(m.sure for m in question.mentions)
-    if purpose in ("tell", "filler") and not window and not _is_english(text):
-        return replace(whole, states=False)
+    if _HELP.fullmatch(text) and not names_something:
+        return replace(message, purpose="help", states=False)
+    if purpose in ("tell", "filler") and is_foreign(text):
+        is_sought = question and not window  # It can only be something to look for.
+        return replace(whole, states=False) if is_sought else replace(message, purpose="tell")
     if purpose == "tell" and not window and (asked := _as_a_clue(message, question, stems)):
         return replace(whole, core=asked, states=False)
-    if question is None and purpose in ("ask", "fragment") and _reads_as_a_statement(message):
-        return replace(message, purpose="tell", states=True)
     if not window:
         if purpose in ("fragment", "ask") and not message.states:
             return whole
@@ -51,13 +55,33 @@ def in_context(
         return replace(message, purpose="filler")  # never mind
     if purpose == "ask" and not message.states and _is_bare(message, question):
         return replace(message, purpose="fragment")
-    if last.kind == "statement" and message.core and "?" not in text:
-        repairs = message.repairs or purpose == "wrong"
-        first = message.analysis.tokens[message.tokens[0]]
-        if purpose == "fragment" and first.tag in ("VBD", "VBN"):  # "Found it!"
-            return replace(message, purpose="tell", states=True)
-        if purpose in ("fragment", "wrong") and (repairs or last.told):
-            return replace(message, purpose="tell", states=True, repairs=repairs, amends=True)
+    is_short = purpose in ("fragment", "wrong") and message.core and "?" not in text
+    if is_short and last.kind == "statement":  # "No, Lille." "Found it!"
+        return replace(message, purpose="tell", states=True)
+    return message
+
+
+def as_heard(
+    message: Message, acts: Mapping[str, float], has_facts: bool, is_bare: bool
+) -> Message:
+    """Corrected by the memory's model, which knows sloppy talk better than the tagger does.
+    `is_bare` is for a space with no graph or documents, where keywords are no way to ask."""
+    analysis, (act, chance) = message.analysis, next(iter(acts.items()))
+    whole = replace(message, core=analysis.text, tokens=(0, len(analysis.tokens)))
+    is_asked = message.purpose in ("ask", "fragment")
+    if chance < _SURE or not (is_asked or message.purpose in ("tell", "filler")):
+        return message
+    if message.purpose == "fragment" and message.repairs:
+        return message
+    if act == "tell" and "?" not in analysis.text and (is_bare or has_facts or message.is_personal):
+        return replace(message, purpose="tell", states=True)
+    if act in ("recall", "request") and not is_asked and not has_facts:
+        asks = act == "recall" or not is_bare
+        return replace(whole, purpose="ask", states=act == "request") if asks else message
+    if act in ("chat", "help") and is_bare and not has_facts and len(analysis.tokens) < 9:
+        return replace(message, purpose="help" if act == "help" else "filler", states=False)
+    if act == "forget" and message.is_personal and not quotations(analysis):
+        return replace(whole, purpose="forget", states=False)
     return message
 
 
@@ -87,24 +111,3 @@ def _as_a_clue(message: Message, question: Question | None, stems: Collection[st
             before, after = analysis.text[: each.start], analysis.text[each.start + len(first) :]
             return f"{before}which{after.rstrip('.!')}?"
     return None
-
-
-def _is_english(text: str) -> bool:
-    """What has no English word in it can only be something to look for."""
-    return any(
-        word.folded.isascii() and lexicon().is_word(word.folded)
-        for word in split(text)
-        if word.folded
-    )
-
-
-def _reads_as_a_statement(message: Message) -> bool:
-    """With no graph to take it as keywords, a subject and its verb with no sign of asking tell."""
-    analysis = message.analysis
-    tokens = analysis.tokens[slice(*message.tokens)]
-    if "?" in analysis.text or any(token.tag.startswith("W") for token in analysis.tokens):
-        return False
-    verbs = [t for t in tokens if t.head == t.index and t.tag in ("VBZ", "VBP", "VBD")]
-    subjects = analysis.children(verbs[0], "nsubj") if verbs else []
-    is_led = bool(subjects) and analysis.subtree(subjects[0])[0] is tokens[0]
-    return is_led and subjects[0].index < verbs[0].index < tokens[-1].index

@@ -9,7 +9,19 @@ Target = Literal["last", "conversation", "everything", "facts"]
 
 _TELLING = frozenset(("say", "tell", "know", "mention", "store", "remember", "learn", "ask"))
 _IDLE = frozenset(("just", "last", "thing", "stuff", "earlier", "ever", "whole", "entire", "fact"))
-_IDLE |= {"please", "pls", "now", "again", "actually", "far"}
+_IDLE |= {
+    "please",
+    "pls",
+    "now",
+    "again",
+    "actually",
+    "far",
+    "forget",
+    "delete",
+    "erase",
+    "remove",
+    "memory",
+}
 IDLE = _TELLING | _IDLE | {"everything", "all"}
 """The words of a request to forget that do not say what."""
 _TALK = frozenset(("conversation", "chat", "talk", "discuss"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clew.agent.documents.names import entity_key
-from clew.agent.documents.terms import UNSPACED, terms, unhumped
+from clew.agent.english.terms import UNSPACED, terms, unhumped
 from clew.graph_store.documents.finder import Candidate, Probe
 from clew.graph_store.documents.shelf import Vector
 from clew.graph_store.folding import fold

@@ -7,8 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from clew.agent.documents.asking import Asked
-from clew.agent.documents.dates import resolved
-from clew.agent.documents.terms import terms
+from clew.agent.english.dates import resolved
+from clew.agent.english.terms import terms
 from clew.graph_store.documents.finder import Candidate, Finder
 
 _SEARCHED = 30

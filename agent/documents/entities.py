@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from clew.agent.documents.names import PART, Usage, entity_key, names_in
-from clew.agent.documents.terms import unhumped
+from clew.agent.english.terms import unhumped
 from clew.graph_store.documents.shelf import Mention
 from clew.graph_store.sources import Document, Part
 

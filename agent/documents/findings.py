@@ -1,13 +1,14 @@
 """What the library reports and finds."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from clew.agent.results import Step
 
 Mode = Literal["graph", "text", "vector"]
-HitKind = Literal["prose", "code", "chat", "turn"]
+HitKind = Literal["prose", "code", "chat"]
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,11 @@ class Via:
 class Hit:
     key: str
     id: str
-    """The source's own where it gave one, a turn's id, or else like `name#3`."""
+    """The source's own where it gave one, or else like `name#3`."""
     text: str
     title: str = ""
     document: str = ""
-    """The document's name; for a turn, its conversation."""
+    """The document's name."""
     kind: HitKind = "prose"
     page: int | None = None
     lines: tuple[int, int] | None = None
@@ -79,6 +80,10 @@ class Findings:
     hits: tuple[Hit, ...] = ()
     """Best first; those of a flow are in the order of its hops."""
     steps: tuple[Step, ...] = ()
+    rarities: Mapping[str, float] = field(default_factory=dict)
+    """Of the question's terms that some passage holds."""
+    passages: int = 0
+    """How many were searched."""
 
 
 @dataclass(frozen=True)

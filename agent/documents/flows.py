@@ -9,7 +9,7 @@ from clew.agent.documents.findings import Flow, Hit, Via
 from clew.agent.documents.hits import fetch
 from clew.agent.documents.scopes import way
 from clew.agent.documents.searching import STAGE, question
-from clew.agent.documents.terms import terms, unhumped
+from clew.agent.english.terms import terms, unhumped
 from clew.agent.models.embedding import Embedder
 from clew.agent.results import Step
 from clew.graph_store.documents.finder import Candidate, Finder
@@ -113,7 +113,7 @@ def _told(hops: Sequence[Hop], stored: Mapping[str, Hit]) -> Flow:
         thought = "Where does it go next?" if steps else "Where does it start?"
         steps.append(Step(stage=STAGE, thought=thought, action=f"read {file}", observation=said))
     files = tuple(dict.fromkeys(hit.document for hit in hits))
-    return Flow(tuple(hits), tuple(steps), files, "\n".join(lines))
+    return Flow(tuple(hits), tuple(steps), files=files, text="\n".join(lines))
 
 
 def _describe(hop: Hop, stored: Mapping[str, Hit]) -> str:

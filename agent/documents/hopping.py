@@ -12,7 +12,7 @@ from clew.agent.documents.asking import Asked
 from clew.agent.documents.chats import rank_chat
 from clew.agent.documents.findings import Via
 from clew.agent.documents.matching import Match, against_best, matches
-from clew.agent.documents.terms import terms
+from clew.agent.english.terms import terms
 from clew.agent.models.embedding import Embedder
 from clew.graph_store.documents.finder import Finder, Link, Neighbour, Probe
 

@@ -1,9 +1,7 @@
-"""A space's documents and one user's remembered turns: the one way in to both."""
+"""A space's documents: the one way in to them."""
 
-from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from clew.agent.documents.findings import DocumentReport, Findings, Flow, Hit, Mode, Overview, Theme
 from clew.agent.models.embedding import Embedder
@@ -15,8 +13,8 @@ from clew.graph_store.space import Space
 class Library:
     """Cheap to make and thread-safe. It reads the space as of its last `refresh`."""
 
-    def __init__(self, space: Space, user: str, embedder: Embedder) -> None:
-        self.space, self.user, self.embedder = space, user, embedder
+    def __init__(self, space: Space, embedder: Embedder) -> None:
+        self.space, self.embedder = space, embedder
 
     def load(
         self,
@@ -53,15 +51,21 @@ class Library:
 
         return tuple(fetch(self.space, keys).values())
 
+    def section(self, hit: Hit, words: str) -> tuple[Hit, ...]:
+        """The passages under the same heading of the same document that hold these words."""
+        from clew.graph_store.documents.finder import Finder
+
+        return self.passages(Finder(self.space).section(hit.key, words))
+
     def size(self) -> tuple[int, int]:
         """How many documents, and how many passages."""
         return self.space.documents, self.space.passages
 
     def search(self, text: str, limit: int = 10, *, mode: Mode = "graph") -> Findings:
-        """Passages and this user's turns. The modes `text` and `vector` use one index alone."""
+        """The modes `text` and `vector` use one index alone."""
         from clew.agent.documents.searching import search
 
-        return search(self.space, self.user, self.embedder, text, limit, mode)
+        return search(self.space, self.embedder, text, limit, mode)
 
     def flow(self, text: str) -> Flow | None:
         """The way through the code, if the question asks for one and there is one."""
@@ -80,26 +84,3 @@ class Library:
         from clew.graph_store.documents.themes import Themes
 
         Themes(self.space).set_summary(theme.source, theme.id, summary)
-
-    def turn_record(self, turn: str, conversation: str, text: str, at: datetime) -> dict[str, Any]:
-        """The properties of the `ClewSaid` node that `remember` writes without `embed`."""
-        from clew.agent.documents.remembering import record
-
-        return record(self.space, self.user, turn, conversation, text, at)
-
-    def remember(self, turn: str, conversation: str, text: str, at: datetime, embed: bool) -> None:
-        """Make one of this user's messages searchable, by its meaning too with `embed`."""
-        from clew.agent.documents.remembering import remember
-
-        record = self.turn_record(turn, conversation, text, at)
-        remember(self.space, record, self.embedder if embed else None)
-
-    def forget_turns(self, ids: Collection[str]) -> int:
-        from clew.graph_store.documents.said import Said
-
-        return Said(self.space, self.user).forget(ids)
-
-    def forget_user(self) -> int:
-        from clew.graph_store.documents.said import Said
-
-        return Said(self.space, self.user).forget(None)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clew.agent.documents.asking import Asked
-from clew.agent.documents.terms import terms
+from clew.agent.english.terms import terms
 from clew.graph_store.documents.finder import Candidate
 
 _WORDS = 0.8

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from clew.agent.documents.dates import MONTHS
+from clew.agent.english.dates import MONTHS
 from clew.agent.english.words import FUNCTION_WORDS
 from clew.graph_store.folding import fold
 

@@ -8,7 +8,7 @@ from clew.agent.documents.names import entity_key
 from clew.agent.documents.quoting import quote
 from clew.agent.documents.scopes import whole
 from clew.agent.documents.searching import question
-from clew.agent.documents.terms import terms
+from clew.agent.english.terms import terms
 from clew.agent.english.words import name_words, stem
 from clew.agent.models.embedding import Embedder
 from clew.agent.results import Step
@@ -47,7 +47,7 @@ def overview(space: Space, embedder: Embedder, text: str) -> Overview | None:
         observation="; ".join(theme.title for theme in themes) or "none",
         results=len(themes),
     )
-    return Overview(hits, (step,), tuple(themes), topic, written_out(themes, topic))
+    return Overview(hits, (step,), {}, 0, tuple(themes), topic, written_out(themes, topic))
 
 
 def written_out(themes: list[Theme], topic: str) -> str:

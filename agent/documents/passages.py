@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from clew.agent.documents.entities import mentions, uses
 from clew.agent.documents.names import Usage
-from clew.agent.documents.terms import said_terms, terms
+from clew.agent.english.terms import said_terms, terms
 from clew.graph_store.documents.shelf import NewPassage
 from clew.graph_store.profile import digest
 from clew.graph_store.sources import Document, Part

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 
 from clew.agent.documents.findings import Hit
-from clew.agent.documents.terms import terms
+from clew.agent.english.terms import terms
 
 _BETWEEN_SENTENCES = re.compile(
     r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|No|vs)\.)(?<=[.!?])\s+(?![a-z])"

@@ -1,4 +1,4 @@
-"""One search, over the passages and the user's own turns."""
+"""One search of the passages."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -7,49 +7,22 @@ from clew.agent.documents.asking import Asked
 from clew.agent.documents.findings import Findings, Hit, Mode
 from clew.agent.documents.hits import fetch, label
 from clew.agent.documents.hopping import Ranked, rank
-from clew.agent.documents.remembering import is_question, recall
-from clew.agent.documents.terms import asked_terms
 from clew.agent.documents.vectors import vector_of
+from clew.agent.english.terms import asked_terms
 from clew.agent.models.embedding import Embedder
 from clew.agent.results import Step
 from clew.graph_store.documents.finder import Finder
-from clew.graph_store.documents.said import Said
 from clew.graph_store.space import Space
 
 STAGE = "retrieve"
-_TURNS_AMONG_PASSAGES = 3
-_AHEAD_OF_QUESTIONS = 5
-"""So many passages come before anything that the user merely asked."""
 _NAMED_IN_TRACE = 3
 
 
-def search(
-    space: Space, user: str, embedder: Embedder, text: str, limit: int, mode: Mode
-) -> Findings:
-    if limit < 1 or not text.strip():
+def search(space: Space, embedder: Embedder, text: str, limit: int, mode: Mode) -> Findings:
+    if limit < 1 or not text.strip() or not space.passages:
         return Findings()
-    said = Said(space, user)
-    embedders = said.embedders()
-    by_meaning = mode != "text" and bool(space.passages or embedder.name in embedders)
-    asked = question(space, embedder, text, by_words=mode != "vector", by_meaning=by_meaning)
-    passages = _passages(space, embedder, asked, limit, mode) if space.passages else Findings()
-    most = max(limit - len(passages.hits), _TURNS_AMONG_PASSAGES)
-    turns = recall(said, asked, embedder.name, most)
-    if passages.hits:
-        ceiling = passages.hits[:_AHEAD_OF_QUESTIONS][-1].score
-        turns = [
-            replace(t, score=min(t.score, ceiling)) if is_question(t.text) else t for t in turns
-        ]
-    steps = [*passages.steps]
-    if turns:
-        steps.append(_step("What did the user say before?", "search the past turns", turns))
-    if others := embedders - {embedder.name}:
-        note = (
-            f"Those that {min(others)} embedded are found only by their words, until `clew embed`."
-        )
-        steps.append(Step(stage=STAGE, thought="Can all past turns be compared?", observation=note))
-    hits = sorted((*passages.hits, *turns), key=lambda hit: -hit.score)
-    return Findings(tuple(hits[:limit]), tuple(steps))
+    asked = question(space, embedder, text, by_words=mode != "vector", by_meaning=mode != "text")
+    return _passages(space, embedder, asked, limit, mode)
 
 
 def question(
@@ -81,7 +54,9 @@ def _passages(space: Space, embedder: Embedder, asked: Asked, limit: int, mode: 
         if each.via and each.via.entity and each.key in hits and each.via.key in stored:
             action = f"follow {each.via.entity} from {label(stored[each.via.key])}"
             steps.append(_step(each.asked, action, [hits[each.key]]))
-    return Findings(tuple(hits.values()), tuple(steps[: 1 + _NAMED_IN_TRACE]))
+    return Findings(
+        tuple(hits.values()), tuple(steps[: 1 + _NAMED_IN_TRACE]), asked.rarities, space.passages
+    )
 
 
 def _step(thought: str, action: str, hits: list[Hit]) -> Step:

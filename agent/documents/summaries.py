@@ -11,7 +11,7 @@ from clew.agent.documents.findings import Hit
 from clew.agent.documents.grouping import matrix
 from clew.agent.documents.hits import fetch
 from clew.agent.documents.quoting import quote
-from clew.agent.documents.terms import UNSPACED, terms, unhumped
+from clew.agent.english.terms import UNSPACED, terms, unhumped
 from clew.agent.models.embedding import Vectors
 from clew.graph_store.documents.finder import Finder
 from clew.graph_store.documents.themes import Member

@@ -19,7 +19,7 @@ _ENOUGH = 20
 
 
 @cache
-def _vocabulary() -> WordPiece:
+def vocabulary() -> WordPiece:
     pieces = (Path(__file__).parent / "model" / "vocabulary.txt").read_text("utf-8").split("\n")
     ids = {piece: index for index, piece in enumerate(pieces)}
     return WordPiece(ids, unk_token="[UNK]", max_input_chars_per_word=30)
@@ -28,7 +28,7 @@ def _vocabulary() -> WordPiece:
 @lru_cache(maxsize=50_000)
 def _pieces(word: str) -> tuple[int, ...]:
     parts = fold(word).split() or [word[0] if word.isascii() else "*"]
-    found = [each.id for part in parts[:_PIECES_A_WORD] for each in _vocabulary().tokenize(part)]
+    found = [each.id for part in parts[:_PIECES_A_WORD] for each in vocabulary().tokenize(part)]
     return tuple(found[:_PIECES_A_WORD]) or (_UNKNOWN,)
 
 

@@ -20,13 +20,3 @@ class Referent:
     """`key` and `label` are those of a node of the graph."""
     thing: str | None = None
     """The id of a thing that the user told of."""
-
-
-@dataclass(frozen=True)
-class Recent:
-    """A turn of the recency window."""
-
-    turn: str
-    text: str
-    weight: float
-    referents: tuple[Referent, ...]

@@ -1,134 +1,221 @@
-"""Answers a question from told facts, and finds the facts that a phrase speaks of."""
+"""Answers from the user's own sentences. Their facts add what a reader cannot see: the rest of a
+long list, and when each value held."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
+from clew.agent.english import analyse
+from clew.agent.english.dates import spelled, stated
 from clew.agent.english.referents import Referent
-from clew.agent.memory import meanings, pointing
-from clew.agent.memory.finding import AskGraph, Found
-from clew.agent.memory.frames import Clause, Phrase
-from clew.agent.memory.idioms import plain
-from clew.agent.memory.notebook import DEEPEST, YOU, Notebook, cues_for
+from clew.agent.english.terms import terms
+from clew.agent.memory.cues import ids_of, topic_cue
+from clew.agent.memory.finding import Line, Search, stands_in
 from clew.agent.memory.phrasing import recited, to_you
-from clew.agent.memory.propositions import KIND
+from clew.agent.memory.rereading import reread
 from clew.agent.memory.results import Recalled, Recollection
-from clew.agent.memory.solving import Solver
-from clew.agent.memory.verdicts import denials, verdict
-from clew.cypher.describe.english import indefinite, listed
-from clew.graph_store.told import Told
+from clew.agent.memory.understanding import referents
+from clew.cypher.describe.english import listed
+from clew.graph_store.ledger import Ledger
+from clew.graph_store.told import USER, Told
 
-_SURE = 0.95
-_WEAKEST = 0.45
-_SHOWN = 12
+MOST = 2_000
+"""The facts that a list or a count reads."""
+_LEAST = 0.35
+_INDEXED = 0.6
+"""The least probability of a long list whose items are all facts. It is set, not fitted."""
+_NO_ANSWER = {"when": {"GPE", "LOC", "ORG", "FAC"}, "where": {"DATE", "TIME"}}
+_SHOWN, _QUOTED = 12, 300
 
 
-def answer(
-    notebook: Notebook, question: Clause, now: datetime, ask_graph: AskGraph | None
-) -> Recollection | None:
-    personal = any(each.pronoun == "i" for each in question.walk())
-    notebook.read(cues_for(question.walk(), question) | cues_for((), plain(question)))
-    solver = Solver(notebook, now, ask_graph)
-    found, answers = _answers(solver, question) if notebook else ([], [])
-    lists = {*notebook.capped} if found[1:] else set()
-    if lists:
-        notebook.read(lists, DEEPEST)
-        found, answers = _answers(Solver(notebook, now, ask_graph), question)
-    if not answers and not personal:
-        return None
-    referents = tuple(dict.fromkeys(_referents(solver, question, found)))
-    if not answers:
-        return Recollection((), _SURE, _unknown(solver, question), referents, True)
-    facts = [fact for each in answers for fact in each.facts]
-    sure = _SURE * min(each.score for each in found) * min(fact.confidence or 1 for fact in facts)
+class Found(NamedTuple):
+    name: str
+    line: Line | None
+    fact: Told | None
+
+
+def answer(question: str, search: Search, ledger: Ledger, latest: Line | None) -> Recollection:
+    """`latest` is what the question's own message states."""
+    lines = [*search.read(), *filter(None, [latest])]
+    text, starts = _joined(lines)
+    read = reread(question, text) if lines else None
+    if read is None or not read.spans or (read.probability < _LEAST and not read.spans[2:]):
+        return _citing(Recollection(), search, [])
+    if read.kind == "about":
+        return _about(question[slice(*read.spans[0])], search, lines, ledger, read.probability)
+    found, is_cut = [], False
+    for start, end in read.spans:
+        line = lines[sum(at <= start for at in starts) - 1]
+        name = text[start:end].partition("\n")[0].strip(" ,.")
+        own = (
+            f for f in line.facts if any(_is_named(part, name) for part in (f.object, f.subject))
+        )
+        found.append(
+            Found(name, line, max(own, key=lambda f: _is_named(f.object, name), default=None))
+        )
+    if read.kind in ("list", "count"):
+        found = [each for each in found if not _is_of_another_kind(each, question)]
+        found, is_cut = _completed(_in_time(question, found, search, lines), lines, ledger)
+    found = list({each.name.casefold(): each for each in found}.values())
+    answers = tuple(Recalled(each.name, _path(each.fact, question, search)) for each in found)
+    is_indexed = len(found) > 2 and all(each.fact for each in found)
+    chance = max(read.probability, _INDEXED * is_indexed)
+    if not answers or chance < _LEAST:
+        return _citing(Recollection(), search, [])
+    if read.kind != "list":
+        name = str(len(found)) if read.kind == "count" else read.kind
+        answers = (Recalled(name, tuple(fact for each in answers for fact in each.facts)),)
     names = [each.name for each in answers]
     said = listed(names[:_SHOWN] + [f"{len(names) - _SHOWN:,} more"] * (len(names) > _SHOWN), "and")
-    text = f"You told me: {recited(facts, _SHOWN)}."
-    text = text if question.verb == "about" else f"{said}. {text}"
-    return Recollection(
-        tuple(answers), sure, text, referents, personal, bool(lists & notebook.capped)
+    spoken = tuple(_spoken_of(found, question)) if read.kind == "list" else ()
+    whole = Recollection(answers, chance, f"{said}. {_grounds(found)}", (), spoken, is_cut)
+    return _citing(whole, search, [each.line for each in found if each.line])
+
+
+def _joined(lines: Sequence[Line]) -> tuple[str, list[int]]:
+    """A message a line, and where each of `lines` starts."""
+    text, starts = "", []
+    for line, before in zip(lines, [None, *lines], strict=False):
+        text += "" if before is None else " " if before.turn == line.turn else "\n"
+        starts.append(len(text))
+        meant = (f" ({f.quote})" for f in line.facts if f.link.startswith("meant"))
+        text += line.text + "".join(meant)
+    return text, starts
+
+
+def _is_named(name: str, words: str) -> bool:
+    return name != USER and (stands_in(name, words) or stands_in(words, name))
+
+
+def _is_of_another_kind(found: Found, question: str) -> bool:
+    """A place does not say when, nor a date where."""
+    tokens = analyse(found.line.text).tokens if found.line else ()
+    kinds = {each.entity for each in tokens if each.folded and stands_in(each.text, found.name)}
+    return bool(kinds) and kinds <= _NO_ANSWER.get(analyse(question).tokens[0].folded, set())
+
+
+def _in_time(question: str, found: list[Found], search: Search, lines: list[Line]) -> list[Found]:
+    """A value that has ended does not answer about the present, nor any about another's year."""
+    tokens = analyse(question).tokens
+    is_past = any(
+        t.tag in ("VBD", "VBN") or t.lemma in ("ex", "old", "previous", "former") for t in tokens
+    )
+    years = [each.days[0].year for each in stated(question, 1) if each.days[0].year > 1]
+
+    def held(fact: Told) -> bool:
+        if not years:
+            return fact.current
+        return (
+            (fact.since.year if fact.since else 0) <= years[0] <= (fact.until or datetime.max).year
+        )
+
+    def timely(each: Found) -> Iterator[Found]:
+        fact = each.fact
+        if (
+            not fact
+            or held(fact)
+            or (is_past and not years)
+            or not _is_named(fact.object, each.name)
+        ):
+            yield each
+            return
+        for other in search.facts.values():
+            is_chained = fact.ended_by and topic_cue(other) == topic_cue(fact) and not other.negated
+            if (is_chained or other.ended_by == fact.id) and other.confidence and held(other):
+                yield Found(other.object, next((x for x in lines if other in x.facts), None), other)
+
+    return [other for each in found for other in timely(each)]
+
+
+def _completed(found: list[Found], lines: list[Line], ledger: Ledger) -> tuple[list[Found], bool]:
+    """Where the reader took nearly all the like facts that it saw, adds those that it did not."""
+    taken = [(e.fact, int(_is_named(e.fact.object, e.name))) for e in found if e.fact]
+    if len(taken) < 3:
+        return found, False
+    fact, side = taken[len(taken) // 2]
+    common = set.intersection(*({*terms((f.subject, f.object)[side])} for f, _ in taken))
+
+    def is_alike(other: Told) -> bool:
+        is_so = other.current and not other.negated and other.topic == fact.topic
+        is_so &= common <= {*terms((other.subject, other.object)[side])}
+        return is_so and ids_of(other)[1 - side] == ids_of(fact)[1 - side]
+
+    seen = {each.id for line in lines for each in line.facts if is_alike(each)}
+    if sum(each.id in seen for each, _ in taken) < max(0.7 * len(seen), 3):
+        return found, False
+    facts, capped = ledger.cued([topic_cue(fact) if side else ids_of(fact)[1]], MOST)
+    known = {each.id for each, _ in taken} | (seen if len(seen) < 8 else set())
+    more = [each for each in facts[::-1] if is_alike(each) and each.id not in known]
+    return found + [Found((f.subject, f.object)[side], None, f) for f in more], bool(capped)
+
+
+def _path(fact: Told | None, question: str, search: Search) -> tuple[Told, ...]:
+    """The fact, after those that lead to its subject from the user."""
+    path = [fact] if fact else []
+    while path and len(path) < 4 and not stands_in(path[0].subject, question):
+        links = (f for f in search.facts.values() if f.current and f.nominal and f not in path)
+        if not (link := next((f for f in links if ids_of(f)[1] == ids_of(path[0])[0]), None)):
+            break
+        path.insert(0, link)
+    return tuple(path)
+
+
+def _grounds(found: Sequence[Found]) -> str:
+    quotes: dict[str, list[str]] = {}
+    lines = {(e.line.turn.id, e.line.place): (e.line, e.name) for e in found if e.line}
+    for line, name in [*lines.values()][-3:]:
+        room = _QUOTED // min(len(lines), 3)
+        start = max(min(line.text.find(name) - room // 2, len(line.text) - room), 0)
+        text = (
+            "…" * bool(start)
+            + line.text[start : start + room]
+            + "…" * bool(line.text[start + room :])
+        )
+        day = spelled(datetime.fromisoformat(line.turn.at).astimezone().date())
+        quotes.setdefault(day, []).append(f"“{text}”")
+    said = "; ".join(f"on {day}: {' '.join(texts)}" for day, texts in quotes.items())
+    return (
+        f"You told me {said}"
+        if said
+        else f"You told me: {recited([e.fact for e in found if e.fact])}."
     )
 
 
-def _answers(solver: Solver, question: Clause) -> tuple[list[Found], list[Recalled]]:
-    gap = question.gap
-    if question.verb == "about":
-        facts = [fact for fact in about(solver, question.subjects) if fact.current]
-        found = [Found(YOU, (fact,)) for fact in facts]
-        return found, [Recalled(to_you(fact), (fact,)) for fact in facts]
-    if gap is None:
-        is_so, found = verdict(solver, question) or (False, [])
-        return found, [Recalled("yes" if is_so else "no", _path(solver, *found))] * bool(found)
-    found = [each for each in solver.solve(question) if each.score > _WEAKEST and each.path]
-    if gap.gap == "count" and not found and question.verb == "have" and gap.words:
-        found = denials(solver, question.subjects[0], gap)
-        return found, [Recalled("0", _path(solver, *found))] * bool(found)
-    if gap.gap == "count" and found:
-        return found, [Recalled(str(_count(found)), _path(solver, *found))]
-    names = {_name(solver, each, question): each for each in reversed(found)}
-    return found, [Recalled(name, _path(solver, each)) for name, each in reversed(names.items())]
+def _spoken_of(found: Sequence[Found], question: str) -> Iterator[Referent]:
+    for each in found[:50]:
+        own = [*referents(each.fact)] if each.fact else []
+        yield from (one for one in own if not _is_named(one.text, each.name))
+        named = (one for one in own if _is_named(one.text, each.name))
+        is_who = question.lower().startswith("who")
+        yield replace(next(named, Referent(each.name, person=is_who)), role="answer")
 
 
-def _path(solver: Solver, *found: Found) -> tuple[Told, ...]:
-    facts = (f for each in found for f in (*each.path, *solver.notebook.naming(each.thing)))
-    return tuple({fact.id: fact for fact in facts}.values())
-
-
-def _name(solver: Solver, found: Found, question: Clause) -> str:
-    thing, gap = found.thing, question.gap
-    name = (solver.notebook.names(thing) or [thing.name])[0]
-    asks_kind = question.verb in ("have", "own") and gap and gap.noun != thing.noun
-    if asks_kind and meanings.is_animal(thing.noun) and solver.notebook.names(thing):
-        return f"{indefinite(thing.noun)} called {name}"
-    return name
-
-
-def _count(found: Sequence[Found]) -> int:
-    """ "Two cats" and then their two names are two."""
-    total = 0
-    for topic in {each.path[-1].topic for each in found}:
-        things = [each.thing for each in found if each.path[-1].topic == topic]
-        amounts = [n for t in things if not t.named and (n := meanings.number(t.name))]
-        total += max(amounts[0] if amounts else 0, len(things) - len(amounts))
-    return total
-
-
-def _referents(solver: Solver, question: Clause, found: Sequence[Found]) -> Iterator[Referent]:
-    gap = question.gap
-    for each in found[:50] if gap and gap.gap not in ("count", "when") else ():
-        person = {"who": True, "where": False}.get(gap.gap if gap else "")
-        referent = pointing.referent_of(each.thing, solver.notebook, person)
-        is_someone = referent.person and each.path[-1].topic not in ("job", KIND)
-        yield replace(referent, role="answer", person=referent.person and is_someone)
-    for role, phrase in (*(("subject", each) for each in question.subjects), *question.parts):
-        if (
-            phrase.gap
-            or phrase.pronoun
-            or (question.verb == "be" and gap and gap.gap == "who" and found)
-        ):
-            continue
-        if phrase.words == ("name",) and phrase.owner and not phrase.owner.pronoun:
-            continue
-        person = pointing.is_person(phrase, role, question)
-        yield Referent(phrase.text, person=person, plural=phrase.plural)
-
-
-def _unknown(solver: Solver, question: Clause) -> str:
-    if solver.notebook and question.gap and not question.past:
-        earlier = solver.solve(replace(question, marks=question.marks | {"past"}))
-        if facts := [each.path[-1] for each in earlier if each.path and not each.path[-1].current]:
-            return f"I do not know how it is now. You once told me: {recited(facts)}."
-    return "You have not told me that."
-
-
-def about(solver: Solver, phrases: Sequence[Phrase]) -> list[Told]:
-    """Every fact in which one of these things takes part, and those about what is theirs."""
-    notebook, ever = solver.notebook, Clause(marks={"all"})
-    things = [each.thing for phrase in phrases for each in solver.things_at(phrase, ever)]
-    notebook.read_about(things)
-    notebook.read(notebook.capped & {thing.id for thing in things}, DEEPEST)
-    return [
-        fact
-        for fact in notebook
-        if any(notebook.same(part.thing, thing) for part in fact.parts for thing in things)
+def _about(
+    topic: str, search: Search, lines: list[Line], ledger: Ledger, chance: float
+) -> Recollection:
+    """The facts that hold of something, and the sentences on it that gave none."""
+    wanted = {*terms(topic)} - {"myself"}
+    known = search.facts.values() if wanted else ledger.newest(MOST)
+    facts = [fact for fact in known if fact.current and wanted <= {*terms(fact.quote)}]
+    names = {ids_of(fact)[1] for fact in facts if fact.nominal and wanted}
+    facts += [f for f in known if f.current and f not in facts and ids_of(f)[0] in names]
+    plain = [line for line in lines if not line.facts and wanted <= {*terms(line.text)}]
+    plain = plain[-3:] if wanted or not facts else []
+    answers = [
+        *(Recalled(to_you(f), (f,)) for f in facts),
+        *(Recalled(line.text) for line in plain),
     ]
+    texts = [f"You told me: {recited(facts, 30)}."] * bool(facts)
+    texts += [_grounds([Found(topic, line, None) for line in plain])] if plain else []
+    whole = Recollection(
+        tuple(answers), chance * bool(answers), " ".join(texts), truncated=len(facts) == MOST
+    )
+    return _citing(whole, search, plain)
+
+
+def _citing(recollection: Recollection, search: Search, lines: Sequence[Line]) -> Recollection:
+    cited = {line.turn.id for line in lines}
+    passages = (each.model_copy(update={"cited": each.id in cited}) for each in search.passages())
+    ranked = sorted(passages, key=lambda each: (each.cited, each.score, each.at), reverse=True)
+    return replace(recollection, passages=tuple(ranked[:10]))

@@ -1,28 +1,11 @@
 """What the memory makes of a statement or a question."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from clew.agent.english.referents import Referent
+from clew.agent.results import Ambiguity, Passage
 from clew.graph_store.told import Told
-
-Ambiguity = Literal["referential", "semantic", "pragmatic"]
-Change = Literal["state", "add", "replace", "correct"]
-"""Towards what is known: `add` for "also", `replace` for "now", `correct` for "actually"."""
-
-
-@dataclass(frozen=True)
-class Event:
-    """A clause of a message: one node of its semantic graph."""
-
-    predicate: str
-    roles: tuple[tuple[str, str], ...]
-    """Each role with the words that fill it."""
-    negated: bool
-    modality: str
-    """`tell` for a fact; else `ask`, `wish`, `hypothetical`, `hearsay` or `plan`."""
-    time: str | None
-    """An ISO date."""
 
 
 @dataclass(frozen=True)
@@ -30,68 +13,55 @@ class Claim:
     """A fact that is not stored yet."""
 
     fact: Told
-    change: Change = "state"
+    state: str = "holds"
+    """One of `listening.STATES`."""
+    is_single: bool = False
+    """Whether its subject has one such value at a time."""
 
 
 @dataclass(frozen=True)
 class Reading:
     text: str
     probability: float
-    reason: str
-    ambiguity: Ambiguity | None
     facts: tuple[Claim, ...]
-    used: tuple[Referent, ...] = ()
-    """The referents of the window that it took pronouns to mean."""
-
-
-@dataclass(frozen=True)
-class Understanding:
-    events: tuple[Event, ...]
-    readings: tuple[Reading, ...]
-    """Likeliest first. There is at least one; it has no facts if the message states none."""
-    referents: tuple[Referent, ...]
+    reason: str = "as it stands"
+    ambiguity: Ambiguity | None = None
 
 
 @dataclass(frozen=True)
 class Kept:
-    new: tuple[Told, ...]
-    confirmed: tuple[Told, ...]
-    superseded: tuple[Told, ...]
+    facts: tuple[Told, ...]
+    """Those that are new, or were told again."""
     text: str
-
-
-class Proposal(NamedTuple):
-    """A fact as a chat model gives it. "I", "me" and "user" are the user."""
-
-    subject: str
-    relation: str
-    object: str
-    quote: str
 
 
 @dataclass(frozen=True)
 class Recalled:
     name: str
-    facts: tuple[Told, ...]
-    """The path that leads to it."""
+    facts: tuple[Told, ...] = ()
+    """Those that index it, and lead to it."""
 
 
 @dataclass(frozen=True)
 class Recollection:
-    answers: tuple[Recalled, ...]
-    """Empty when the question is personal and nothing told answers it."""
-    confidence: float
-    text: str
-    referents: tuple[Referent, ...]
-    personal: bool
-    """Whether it is about the user or their own things, of which the graph is unlikely to know."""
+    answers: tuple[Recalled, ...] = ()
+    confidence: float = 0.0
+    text: str = ""
+    passages: tuple[Passage, ...] = ()
+    """The user's messages that bear on the question, best first."""
+    referents: tuple[Referent, ...] = ()
     truncated: bool = False
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The ids of the turns and facts that it rests on."""
+        facts = (fact.id for each in self.answers for fact in each.facts)
+        return (*(each.id for each in self.passages if each.cited), *facts)
 
 
 class Substitution(NamedTuple):
-    """The characters from `start` up to `end` stand for these names."""
+    """The characters from `start` up to `end` stand for what is recalled."""
 
     start: int
     end: int
-    names: tuple[str, ...]
-    facts: tuple[Told, ...]
+    recollection: Recollection

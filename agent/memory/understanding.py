@@ -1,219 +1,172 @@
-"""The weighted readings of a statement."""
+"""The readings of a statement: what the model heard, as facts, where it is sure enough."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, time
+from itertools import product
+from typing import Any
 
-from clew.agent.english.analysis import Analysis
-from clew.agent.english.referents import Recent, Referent
-from clew.agent.memory import meanings, pointing, timing
-from clew.agent.memory.clauses import phrases_in, statements_in
-from clew.agent.memory.frames import Clause, Phrase
-from clew.agent.memory.idioms import plain
-from clew.agent.memory.notebook import YOU, Notebook, cues_for, link_cue
-from clew.agent.memory.phrasing import sentence
-from clew.agent.memory.pointing import Antecedent
-from clew.agent.memory.propositions import KIND
-from clew.agent.memory.results import Ambiguity, Event, Reading, Understanding
-from clew.agent.memory.senses import senses
-from clew.agent.memory.stating import Stater
-from clew.graph_store.ledger import turn_cue
+from clew.agent.english import analyse, taxonomy
+from clew.agent.english.dates import resolved, stated
+from clew.agent.english.referents import Referent
+from clew.agent.english.terms import terms
+from clew.agent.memory.cues import YOU, cues_of, thing
+from clew.agent.memory.listening import STATES, Heard, best
+from clew.agent.memory.phrasing import clause
+from clew.agent.memory.results import Claim, Reading
+from clew.agent.results import Ambiguity
+from clew.graph_store.learning import new_id
+from clew.graph_store.told import USER, Part, Told
 
-_WIDTH = 5
-_MOST_POINTERS = 3
+SURE = 0.9
+"""A fact must be likelier than this. Under it, the message's own words still answer."""
+_OVER = 0.7
+_CHECKED = 0.95
+"""The probability of a fact that a chat model read, and whose quote was found."""
 _PER_USE, _MOST_USES = 0.25, 4
-"""Each turn that rested on a way of reading a pronoun makes that way this much likelier."""
-_SAME_MESSAGE, _SAME_CLAUSE = 20.0, 100.0
-"""How much an antecedent there outweighs one in the turn before."""
-_UNSPOKEN_OBJECT = ("win", "pass", "fail", "finish")
+"""Each fact that rests on a way of reading a pronoun makes that way this much likelier."""
+_VERBS = {
+    "home": ("home", "live in"), "origin": ("origin", "be from"), "job": ("job", "work as"),
+    "employer": ("employer", "work at"), "car": ("car", "drive"), "place": ("location", "be in"),
+    "time": ("time", "be"), "value": ("value", "be"), "is": ("kind", "be"), "owns": ("own", "have"),
+    "likes": ("like", "like"), "dislikes": ("dislike", "dislike"), "speaks": ("language", "speak"),
+    "allergy": ("allergy", "be allergic to"), "retrieved": ("retrieval", "retrieved"),
+    "understood": ("understand", "understood"), "received": ("receive", "received"),
+}  # fmt: skip
+"""A relation's topic and verb. Those of any other are its own words, or else its name."""
+_NOUNS = ("one", "many", "partner")
+_SENSES = ("retrieved", "understood", "received")
+_SINGLE = ("name", "age", "birthday", "home", "place", "time", "value", "partner", "one")
+_OF_PEOPLE = ("home", "origin", "employer", "job", "school", "language", "allergy", "partner")
 
 
-@dataclass(frozen=True)
-class _Branch:
-    clauses: tuple[tuple[Clause, str], ...] = ()
-    """Each with its link."""
-    weight: float = 1.0
-    reasons: tuple[str, ...] = ()
-    used: tuple[Referent, ...] = ()
-    ambiguity: Ambiguity | None = None
+def readings(
+    text: str, heard: Sequence[Heard], now: datetime, uses: Callable[[str], int]
+) -> list[Reading]:
+    """Likeliest first. There are several where the first pronoun could mean several things."""
+    sure = [(each, _probability(each)) for each in heard]
+    sure = [(each, chance) for each, chance in sure if chance > _least(each)]
+    open_ = next((each for each, _ in sure if _open_part(each, text)), None)
+    found = []
+    for choice, weight, link in _ways(open_, text, uses) if open_ else [(None, 1.0, "")]:
+        chosen = [(choice if choice and each is open_ else each, p) for each, p in sure]
+        nouns = {
+            e.value.casefold(): best(e.words) for e, _ in chosen if best(e.relations) in _NOUNS
+        }
+        claims = [_claim(e, text, now, p, nouns, link * (e is choice)) for e, p in chosen]
+        reading = Reading(text, weight, tuple(claims))
+        if choice:
+            quote = next(claim.fact.quote for claim in claims if claim.fact.link)
+            kind: Ambiguity = "semantic" if best(choice.relations) in _SENSES else "referential"
+            reason = f"it speaks of {best(choice.meant) or best(choice.subject)}"
+            reading = Reading(quote, weight, reading.facts, reason, kind)
+        found.append(reading)
+    total = sum(each.probability for each in found)
+    shares = (replace(each, probability=each.probability / total) for each in found)
+    return sorted(shares, key=lambda each: -each.probability)
 
 
-class _Option(NamedTuple):
-    """A way to read one pronoun."""
-
-    clause: Clause
-    weight: float
-    antecedent: Antecedent
-    link: str
-    reason: str
-    is_a_sense: bool
+def proposed(subject: str, relation: str, value: str, text: str) -> Heard:
+    """A fact that a chat model gave, with a verb ("works at") or a noun ("sister")."""
+    is_verb = analyse(f"I {relation} it").tokens[1].tag.startswith("VB")
+    choices = ("does" if is_verb else "many", "holds", subject * (subject != "I"), relation, "", "")
+    return Heard(value, text.find(value), _CHECKED, *({each: 1.0} for each in choices))
 
 
-def understand(
-    notebook: Notebook, analysis: Analysis, window: Sequence[Recent], now: datetime
-) -> Understanding:
-    clauses = [_completed(each) for each in statements_in(analysis, now)]
-    last_turn = window[0].turn if window else ""
-    cues = {cue for clause in clauses for cue in cues_for(clause.walk(), clause)}
-    corrects = any("correct" in clause.marks for clause in clauses)
-    notebook.read(cues | ({turn_cue(last_turn)} if corrects else set()))
-    points = any(pointing.pointers(clause) for clause in clauses)
-    earlier = list(pointing.in_window(window, notebook, now)) if points else []
-    branches = [_Branch()]
-    for clause in clauses:
-        grown = [new for each in branches for new in _grown(each, clause, earlier, notebook)]
-        branches = sorted(grown, key=lambda each: -each.weight)[:_WIDTH]
-    total = sum(each.weight for each in branches)
-    staters = [Stater(notebook.fork(), now, last_turn) for _ in branches]
-    readings = [
-        _reading(branch, stater, analysis, branch.weight / total)
-        for branch, stater in zip(branches, staters, strict=True)
-    ]
-    best = [clause for clause, _ in branches[0].clauses]
-    referents = list(_referents(best, staters[0])) or [
-        Referent(each.text, plural=each.plural)
-        for each in phrases_in(analysis, now)
-        if not each.pronoun
-    ]
-    events = tuple(_event(clause, now) for clause in best)
-    return Understanding(events, _merged(readings), tuple(dict.fromkeys(referents)))
+def _least(heard: Heard) -> float:
+    """To miss that something is over leaves a false fact standing."""
+    return _OVER if best(heard.states) == "over" else SURE
 
 
-def _completed(clause: Clause) -> Clause:
-    """ "I won!" leaves out its "it"."""
-    if clause.verb in _UNSPOKEN_OBJECT and clause.past and not clause.parts:
-        clause.parts.append(("object", Phrase("it", pronoun="it")))
-    return clause
+def _open_part(heard: Heard, text: str) -> str:
+    """The part that points outside the message, if one does."""
+    if best(heard.meant):
+        return "meant"
+    return "subject" if best(heard.subject).casefold() not in text.casefold() else ""
 
 
-def _grown(
-    branch: _Branch, clause: Clause, earlier: Sequence[Antecedent], notebook: Notebook
-) -> list[_Branch]:
-    """The branch with each reading of one more clause."""
-    before = [said for said, _ in reversed(branch.clauses)]
-    own = [
-        each
-        for age, said in enumerate(before)
-        for each in pointing.in_clause(said, _SAME_MESSAGE * pointing.EARLIER**age)
-    ]
-    grown = [(branch, clause, "")]
-    for pronoun in pointing.pointers(clause)[:_MOST_POINTERS]:
-        is_owner = all(pronoun is not each for each in clause.phrases)
-        subjects = [each for each in clause.subjects if is_owner and pronoun not in each.walk()]
-        near = pointing.in_clause(replace(clause, subjects=subjects, parts=[]), _SAME_CLAUSE)
-        antecedents = pointing.ranked(pronoun, [*near, *own, *earlier])[:_WIDTH]
-        grown = [
-            new
-            for each, read, link in grown
-            for new in _branched(each, _options(read, pronoun, antecedents, notebook))
-            or [(each, read, link)]
-        ]
-    last = before[0] if before else None
-    return [replace(b, clauses=(*b.clauses, (plain(read, last), link))) for b, read, link in grown]
+def _probability(heard: Heard) -> float:
+    """That it is true. Labels that would all leave it true count together."""
+    relation, state = best(heard.relations), best(heard.states)
+    alike = next((group for group in (_NOUNS, _SENSES) if relation in group), (relation,))
+    chance = heard.sureness * sum(heard.relations.get(each, 0) for each in alike)
+    same = next((group for group in (STATES[:4], STATES[4:6]) if state in group), (state,))
+    chance *= sum(heard.states.get(each, 0) for each in same) * max(heard.subject.values())
+    if relation in ("one", "many", "does"):
+        chance *= max(heard.words.values()) * bool(best(heard.words))
+    is_named = best(heard.meant) or terms(heard.value)
+    return chance if is_named and best(heard.subject).casefold() != heard.value.casefold() else 0
 
 
-def _options(
-    clause: Clause, pronoun: Phrase, antecedents: Sequence[Antecedent], notebook: Notebook
-) -> list[_Option]:
-    options = []
-    is_got = clause.verb in ("get", "get back") and clause.past and pronoun in clause.role("object")
-    for each in antecedents:
-        read, phrase = pointing.substituted(clause, pronoun, each.phrase), each.phrase
-        for meant, why, share in senses(read, phrase, each.clause) if is_got else [(read, "", 1.0)]:
-            link = f"{pronoun.pronoun}>{phrase.noun or each.role or 'name'}:{meant.verb}"
-            reason = ", and ".join(filter(None, [f'"{pronoun.text}" is {phrase.text}', why]))
-            options.append(_Option(meant, each.weight * share, each, link, reason, is_got))
-    notebook.read(link_cue(each.link) for each in options if options[1:])
-    return [
-        each._replace(weight=each.weight * _reinforced(each.link, notebook)) for each in options
-    ]
+def _ways(
+    heard: Heard, text: str, uses: Callable[[str], int]
+) -> Iterator[tuple[Heard, float, str]]:
+    part, relation = _open_part(heard, text), best(heard.relations)
+    things = [(name, p) for name, p in getattr(heard, part).items() if name][:3]
+    for (name, share), sense in product(things, _SENSES if relation in _SENSES else [relation]):
+        link = f"{part}>{name.casefold()}:{sense}"
+        weight = share * heard.relations[sense] * (1 + _PER_USE * min(uses(link), _MOST_USES))
+        changes: dict[str, Any] = {part: {name: 1.0}, "relations": {sense: 1.0}}
+        yield replace(heard, **changes), weight, link
 
 
-def _reinforced(link: str, notebook: Notebook) -> float:
-    turns = {turn for fact in notebook if fact.link == link for turn in fact.turns}
-    return 1 + _PER_USE * min(len(turns), _MOST_USES)
-
-
-def _branched(branch: _Branch, options: Sequence[_Option]) -> list[tuple[_Branch, Clause, str]]:
-    total = sum(each.weight for each in options)
-    ambiguity = branch.ambiguity
-    if len({each.antecedent.phrase.text for each in options}) > 1:
-        ambiguity = "referential"
-    return [
-        (
-            replace(
-                branch,
-                weight=branch.weight * each.weight / total,
-                reasons=(*branch.reasons, each.reason),
-                used=(*branch.used, *filter(None, [each.antecedent.referent])),
-                ambiguity="semantic" if each.is_a_sense else ambiguity,
-            ),
-            each.clause,
-            each.link,
+def _claim(
+    heard: Heard, text: str, now: datetime, chance: float, nouns: dict[str, str], link: str
+) -> Claim:
+    relation, state, words = map(best, (heard.relations, heard.states, heard.words))
+    if state in ("new", "fix") and sum(heard.states.get(each, 0) for each in ("new", "fix")) < SURE:
+        state = "holds"  # A fact ends only on clear evidence.
+    subject, value = best(heard.subject), best(heard.meant) or heard.value
+    *_, last = "", *text[: heard.at].lower().split()
+    article = f"{last} " * (last in ("a", "an", "the") and value == heard.value)
+    nominal = relation not in _VERBS and relation != "does"
+    if nominal:
+        verb = words if relation in _NOUNS and words else relation
+        topic = (
+            "partner" if relation == "partner" else " ".join(terms(verb)) if verb == words else verb
         )
-        for each in options
-    ]
-
-
-def _reading(branch: _Branch, stater: Stater, analysis: Analysis, probability: float) -> Reading:
-    for clause, link in branch.clauses:
-        stater.state(clause, link)
-    spelled = "; ".join(sentence(clause) for clause, _ in branch.clauses)
-    text = spelled if branch.reasons else analysis.text
-    reason = "; ".join(branch.reasons) or "as it stands"
-    return Reading(text, probability, reason, branch.ambiguity, tuple(stater.claims), branch.used)
-
-
-def _merged(readings: Sequence[Reading]) -> tuple[Reading, ...]:
-    """Readings that come to the same facts are one."""
-    merged: dict[object, Reading] = {}
-    for each in readings:
-        facts = (claim.fact for claim in each.facts)
-        key = tuple((fact.topic, *(part.thing.id for part in fact.parts)) for fact in facts)
-        first = merged.get(key, replace(each, probability=0.0))
-        merged[key] = replace(first, probability=min(1.0, first.probability + each.probability))
-    return tuple(sorted(merged.values(), key=lambda each: -each.probability))
-
-
-def _event(clause: Clause, now: datetime) -> Event:
-    roles = [*(("subject", each) for each in clause.subjects), *clause.parts]
-    time = timing.period(clause, now)[0] or (now if clause.past and not clause.times else None)
-    return Event(
-        clause.verb,
-        tuple((role, "user" if each.pronoun == "i" else each.text) for role, each in roles),
-        clause.negated,
-        clause.modality,
-        time.date().isoformat() if time else None,
+        said = clause(f"{subject}'s {verb}" if subject else f"my {verb}", "be", state)
+    else:
+        topic, verb = _VERBS.get(relation) or (" ".join(terms(words)) or words, words)
+        before = [t for t in analyse(text).tokens if t.end <= heard.at - len(article)][-1:]
+        if relation == "place" and before and before[0].tag == "IN" and before[0].lemma != "into":
+            verb = f"be {before[0].lemma}"
+        said = clause(subject or "I", verb, state)
+    who = thing(_yours(subject), nouns.get(subject.casefold(), "")) if subject else YOU
+    parts = [Part("subject", who), Part("object", thing(_yours(value)))]
+    when = best(heard.when) if max(heard.when.values()) > SURE else ""
+    dated = [*resolved(when, now), *stated(when, now.year)][:1]
+    fact = Told(
+        new_id(),
+        verb,
+        topic,
+        (*parts, *(Part("when", thing(each.text)) for each in dated)),
+        f"{said} {article}{value}",
+        nominal=nominal,
+        negated=state in ("over", "not"),
+        current=state != "past",
+        since=datetime.combine(dated[0].days[0], time(), UTC) if dated else None,
+        confidence=round(chance, 3),
+        link=link,
     )
+    is_single = relation in _SINGLE and heard.relations[relation] > SURE
+    return Claim(replace(fact, cues=cues_of(fact)), state, is_single)
 
 
-def _referents(clauses: Sequence[Clause], stater: Stater) -> Iterator[Referent]:
-    stated = [part.thing for claim in stater.claims for part in claim.fact.parts]
-    traits = {
-        c.fact.parts[1].thing.id
-        for c in stater.claims
-        if c.fact.topic in ("job", KIND) and c.fact.parts[1:]
-    }
-    seen = {YOU.id}
-    for each in (found for clause in clauses for found in pointing.in_clause(clause, 1.0)):
-        phrase = each.phrase
-        words = meanings.stems([phrase.name] if phrase.name else phrase.words)
-        own = [thing for thing in stated if words and words <= meanings.stems([thing.name])][:1]
-        things = (stater.known(phrase) if phrase.owner or phrase.thing else []) or own
-        if not things or (things[0].named and not phrase.name and _is_property(phrase)):
-            yield Referent(phrase.text, person=each.person, plural=phrase.plural)
-            continue
-        for thing in (thing for thing in things if thing.id not in seen):
-            seen.add(thing.id)
-            referent = pointing.referent_of(thing, stater.notebook, each.person)
-            yield replace(referent, person=False) if thing.id in traits else referent
+def _yours(words: str) -> str:
+    return re.sub(r"^(?:[Mm]y|[Oo]ur) (?=[a-z])", "your ", words)
 
 
-def _is_property(phrase: Phrase) -> bool:
-    """After "my code is 12", "it" is the code, and can turn out to be 13."""
-    return (
-        bool(phrase.owner)
-        and not meanings.is_being(phrase.noun)
-        and "favourite" not in phrase.words
-    )
+def referents(fact: Told) -> Iterator[Referent]:
+    """Its subject and its value, in words that would stand for them in the user's mouth."""
+    for part in fact.parts[:2]:
+        name, is_subject = part.thing.name, part.role == "subject"
+        noun = fact.relation if fact.nominal and not is_subject else name * name.startswith("your ")
+        person = (
+            taxonomy.is_a(taxonomy.singular(noun.split()[-1].lower()), "person") if noun else False
+        )
+        if is_subject and not noun and fact.topic not in ("location", "time", "value"):
+            person = fact.topic in _OF_PEOPLE or None  # type: ignore[assignment]
+        if name != USER and (is_subject or fact.topic not in ("job", "kind", "age")):
+            yield Referent(re.sub("^your ", "my ", name), person=person, thing=part.thing.id)

@@ -16,15 +16,16 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.progress import Progress, silent
 from clew.graph_store.server.cache import cache_folder
 
-_FORM = 1
+_FORM = 2
 """Raise it when `converting` would write a different graph."""
 
 
 class Checkpoint:
     """Thread-safe. It reads a pair of texts, such as a question and a passage."""
 
-    def __init__(self, model: str) -> None:
-        self.model = model
+    def __init__(self, model: str, adapter: Path | None = None, words: str = "") -> None:
+        """`words` names the model whose tokenizer it shares, if it publishes none in one file."""
+        self.model, self._adapter, self._words = model, adapter, words or model
         self._lock = threading.Lock()
         self._parts: tuple[Any, Any] | None = None
 
@@ -34,7 +35,7 @@ class Checkpoint:
             if self._parts is None:
                 from tokenizers import Tokenizer
 
-                words = model_file(self.model, "tokenizer.json", progress)
+                words = model_file(self._words, "tokenizer.json", progress)
                 tokenizer = Tokenizer.from_file(str(words))
                 tokenizer.no_padding()
                 tokenizer.no_truncation()
@@ -58,6 +59,7 @@ class Checkpoint:
     def _converted(self, progress: Progress) -> Path:
         weights = model_file(self.model, "model.safetensors", progress)
         stamp = f"{_FORM} {weights.resolve()} {weights.stat().st_size}"
+        stamp += hashlib.sha256(self._adapter.read_bytes()).hexdigest() if self._adapter else ""
         digest = hashlib.sha256(stamp.encode()).hexdigest()[:16]
         path = cache_folder() / "models" / f"{Path(self.model).name}-{digest}.onnx"
         if path.is_file():
@@ -70,7 +72,7 @@ class Checkpoint:
             path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(path.with_suffix(".lock")):
                 if not path.is_file():
-                    convert(weights, config, path.with_suffix(".part"))
+                    convert(weights, config, path.with_suffix(".part"), self._adapter)
                     path.with_suffix(".part").replace(path)
         except OSError as error:
             raise UserError(

@@ -9,7 +9,8 @@ import numpy as np
 
 from clew.agent.models.checkpoints import Checkpoint
 
-READER = "deepset/tinyroberta-squad2"
+READER = "deepset/roberta-base-squad2"
+WORDS = "FacebookAI/roberta-base"
 _LONGEST_QUESTION = 80
 _WINDOW = 320
 _OVERLAP = 64
@@ -31,7 +32,7 @@ class Span:
 
 class Reader:
     def __init__(self, model: str = READER) -> None:
-        self.checkpoint = Checkpoint(model)
+        self.checkpoint = Checkpoint(model, words=WORDS if model == READER else "")
 
     def read(self, question: str, text: str) -> list[Span]:
         """The likeliest few spans, best first. Up to `_VARIANTS` of them overlap."""

@@ -6,7 +6,8 @@ from langgraph.runtime import Runtime
 
 from clew.agent.consulting.facts import extract_facts
 from clew.agent.consulting.replying import write_reply
-from clew.agent.memory.results import Proposal
+from clew.agent.dialogue.quotations import in_marks
+from clew.agent.memory.understanding import proposed
 from clew.agent.models.chat.prompts import EXTRACT
 from clew.agent.results import Result
 from clew.agent.workflow.attending import by_focus
@@ -29,32 +30,28 @@ def compose(state: State, runtime: Runtime[Context]) -> Update:
 
 def _word(hearing: Hearing, result: Result, context: Context) -> None:
     perusal = hearing.state.perusal
-    if perusal and result.text == perusal.text and "\n" in result.text:
-        return  # Themes and flows are laid out a line each.
+    if perusal and result.text == perusal.text and (perusal.answers[1:] or "```" in result.text):
+        return  # Themes, flows, lists and code are laid out a line each.
     if reply := hearing.hear(write_reply(hearing.session, by_focus(result, context.view))):
         text = "\n".join([reply.text, "", *reply.sources])
         hearing.change(result=result.model_copy(update={"text": text}))
 
 
 def _glean(hearing: Hearing, result: Result, context: Context) -> None:
-    """Only from a plain statement in which no reading of Clew's own found a fact."""
-    state = hearing.state
-    understanding, message = state.understanding, state.message
-    if understanding is None or message is None or message.amends:
+    """Only from a plain statement in which Clew's own model was sure of no fact."""
+    state, message = hearing.state, hearing.state.message
+    if message is None or not state.readings or any(each.facts for each in state.readings):
         return
-    is_plain = {segment.act for segment in message.analysis.segments} <= {"tell", "filler"}
-    is_plain &= all(event.modality == "tell" for event in understanding.events)
-    if not is_plain or any(reading.facts for reading in understanding.readings):
+    text = message.analysis.text
+    if in_marks(text) or {each.act for each in message.analysis.segments} - {"tell", "filler"}:
         return
     trusted = hearing.trusts(EXTRACT)
     if not (trusted or hearing.always):
         return
-    found = hearing.hear(extract_facts(hearing.session, message.analysis.text, "I"))
-    if not (found and trusted):
-        return
-    proposals = [Proposal(each.subject, each.relation, each.object, each.quote) for each in found]
-    reading = context.view.memory.reading_of(proposals, context.now)
-    if reading.facts:
-        changes = [partial(keep, reading, context.now)]
-        hearing.change(stated=reading, changes=changes)
-        hearing.change(result=result.model_copy(update={"confidence": FOUND}))
+    found = hearing.hear(extract_facts(hearing.session, text, "I"))
+    if found and trusted:
+        heard = [proposed(each.subject, each.relation, each.object, text) for each in found]
+        stated = context.view.memory.understand(text, heard, context.now)[0]
+        result = result.model_copy(update={"confidence": FOUND})
+        if stated.facts:
+            hearing.change(stated=stated, result=result, changes=[partial(keep, context.now)])

@@ -1,4 +1,4 @@
-"""deepen: read each paraphrase in full, against the graph and against what the user has told."""
+"""deepen: read each paraphrase in full, against the graph."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,10 +9,8 @@ from clew.agent.dialogue import confining
 from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.dialogue.pinning import favoured, nodes_of, pinned
-from clew.agent.english import analyse
 from clew.agent.interpreting import Candidate, candidates, checked, extracted, parser_for
 from clew.agent.knowledge import View
-from clew.agent.memory.results import Recalled, Recollection
 from clew.agent.results import Step
 from clew.agent.workflow.attending import network_steps
 from clew.agent.workflow.decomposition import depth
@@ -31,17 +29,9 @@ _SURE_ENOUGH = -1.0
 
 
 def deepen(state: State, runtime: Runtime[Context]) -> Update:
-    context = runtime.context
-    view, steps = context.view, list[Step]()
-    if not state.paraphrases:
+    view, steps = runtime.context.view, list[Step]()
+    if not state.paraphrases or view.focus is None:
         return {}
-    recollection = _recollection(state, context)
-    if recollection:
-        found = ", ".join(each.name for each in recollection.answers) or "nothing"
-        steps.append(Step(stage="deepen", thought="What was I told?", observation=found))
-    update: Update = {"recollection": recollection, "steps": steps}
-    if view.focus is None or (recollection and recollection.personal and recollection.answers):
-        return update
     readings = [_read(each, state.window, view, steps) for each in state.paraphrases]
     merged = _merged(readings)
     if state.choice:
@@ -56,34 +46,15 @@ def deepen(state: State, runtime: Runtime[Context]) -> Update:
         Step(stage="deepen", thought="What could it ask of the graph?", observation=observation)
     )
     steps += network_steps(merged[0], view)
-    return update | {"candidates": tuple(merged), "warnings": [*filter(None, [view.notice])]}
+    return {"steps": steps, "candidates": tuple(merged), "warnings": [*filter(None, [view.notice])]}
 
 
-def _recollection(state: State, context: Context) -> Recollection | None:
-    """That of the likeliest paraphrase that the told facts answer."""
-    view, found = context.view, []
-
-    def ask_graph(text: str) -> Sequence[str]:
-        best = _read(Paraphrase(text), (), view, [])[0]
-        plan = best.reading.plan
-        return view.run(plan).names if plan and best.score > _SURE_ENOUGH else ()
-
-    for paraphrase in state.paraphrases:
-        analysis = analyse(paraphrase.as_said)
-        if state.has_memories or any(each.lemma in ("i", "my") for each in analysis.tokens):
-            recollection = view.memory.answer(
-                analysis, context.now, ask_graph if view.focus else None
-            )
-            if recollection and recollection.answers:
-                return _counted(recollection) if paraphrase.recount == "count" else recollection
-            found.append(recollection)
-    return next(iter(found), None)
-
-
-def _counted(recollection: Recollection) -> Recollection:
-    number = str(len(recollection.answers))
-    facts = tuple(fact for each in recollection.answers for fact in each.facts)
-    return replace(recollection, answers=(Recalled(number, facts),), text=number)
+def names_for(description: str, view: View) -> Sequence[str]:
+    """What the graph surely says that a phrase stands for."""
+    best = _read(Paraphrase(description), (), view, [])[0]
+    return (
+        view.run(best.reading.plan).names if best.reading.plan and best.score > _SURE_ENOUGH else ()
+    )
 
 
 def _read(

@@ -18,6 +18,7 @@ _DOES = {
     "wrong": "rejects the last reply",
     "why": "asks for the grounds of the last reply",
     "filler": "is small talk",
+    "help": "asks what Clew can do",
     "transcript": "quotes a conversation",
 }
 

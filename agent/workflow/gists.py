@@ -5,18 +5,19 @@ from dataclasses import replace
 from itertools import groupby
 
 from clew.agent.dialogue.confining import is_of_a_set
-from clew.agent.dialogue.ellipsis import restated
 from clew.agent.dialogue.gist import MOST_REFERENTS, Gist
+from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.dialogue.people import is_person
-from clew.agent.english import analyse
+from clew.agent.english import Analysis, analyse
 from clew.agent.english.referents import Referent
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
 from clew.agent.language.mentions import Mention
-from clew.agent.memory.results import Reading, Recollection, Understanding
+from clew.agent.memory.results import Reading, Recollection
+from clew.agent.memory.understanding import referents
 from clew.agent.results import Answer
-from clew.agent.workflow.state import Branch, Perusal, State
+from clew.agent.workflow.state import Branch, Perusal
 from clew.cypher.labels import UNLABELLED
 from clew.cypher.plan import Node
 
@@ -46,44 +47,45 @@ def gist_of_reading(
 
 
 def gist_of_recollection(paraphrase: Paraphrase, recollection: Recollection, view: View) -> Gist:
-    told = tuple(fact.id for each in recollection.answers for fact in each.facts)
-    said = replace(paraphrase, text=paraphrase.as_said, pins=())
-    return replace(
-        _asked(said, [_linked(each, view) for each in recollection.referents]), told=told
-    )
+    said = replace(paraphrase, text=paraphrase.as_said, pins=(), sources=recollection.sources)
+    return _asked(said, _once([_linked(each, view) for each in recollection.referents]))
 
 
 def gist_of_text(paraphrase: Paraphrase, perusal: Perusal, view: View) -> Gist:
     analysis = analyse(paraphrase.text)
     asks_who = any(token.lemma in ("who", "whom") for token in analysis.tokens[:2])
-    spans = () if perusal.is_overview else [a for a in perusal.answers if a not in ("yes", "no")]
-    referents = [Referent(text, "answer", person=asks_who or _is_someone(text)) for text in spans]
-    for is_name, run in groupby(analysis.tokens, key=lambda token: token.tag.startswith("NNP")):
-        tokens = list(run)
-        if is_name:
-            name = analysis.span(tokens[0].index, tokens[-1].index + 1)
-            referents.append(Referent(name, person=tokens[-1].entity == "PERSON" or None))
-    return _asked(paraphrase, [_linked(each, view) for each in referents])
+    spans = [
+        a
+        for a in perusal.answers
+        if a not in ("yes", "no") and not perusal.is_overview and len(a) < 80
+    ]
+    found = [Referent(text, "answer", person=asks_who or _is_someone(text)) for text in spans]
+    return _asked(paraphrase, [_linked(each, view) for each in (*found, *_names(analysis))])
 
 
-def gist_of_statement(
-    state: State, understanding: Understanding, stated: Reading | None, view: View
-) -> Gist:
+def gist_of_statement(message: Message, stated: Reading | None, view: View) -> Gist:
     """The graph's nodes that it names, in order, and the other things that it speaks of."""
-    message = state.message
-    assert message is not None
-    text = restated(message.core, state.window[0].gist) if message.amends else message.statement
-    question = view.link(text)
+    question = view.link(message.analysis.text)
     sure = [m for m in question.mentions if m.sure and m.nodes] if question else []
     spans = groupby(sure, key=lambda mention: mention.start)
     best = [max(same, key=lambda mention: mention.quality) for _, same in spans]
     named = [_referent(mention.nodes[0], mention.label) for mention in best]
+    told = [each for claim in (stated.facts if stated else ()) for each in referents(claim.fact)]
     others = [
         each
-        for each in (*understanding.referents, *(stated.used if stated else ()))
+        for each in told or _names(message.analysis)
         if not any(m.text.lower() in each.text.lower() or each.text in m.text for m in best)
     ]
-    return Gist("statement", text, tuple(_once([*named, *others])))
+    return Gist("statement", message.analysis.text, tuple(_once([*named, *others])))
+
+
+def _names(analysis: Analysis) -> Iterator[Referent]:
+    for is_name, run in groupby(analysis.tokens, key=lambda token: token.tag.startswith("NNP")):
+        first, *_, last = [*run] * 2
+        if is_name:
+            yield Referent(
+                analysis.span(first.index, last.index + 1), person=last.entity == "PERSON" or None
+            )
 
 
 def _asked(paraphrase: Paraphrase, referents: Sequence[Referent]) -> Gist:
@@ -94,7 +96,7 @@ def _asked(paraphrase: Paraphrase, referents: Sequence[Referent]) -> Gist:
         paraphrase.pins,
         paraphrase.among,
         paraphrase.without,
-        tuple(fact.id for fact in paraphrase.told),
+        paraphrase.sources,
         recount=paraphrase.recount,
     )
 

@@ -73,12 +73,12 @@ def _fan_out(state: State) -> list[Send] | str:
 def _after_prune(state: State, runtime: Runtime[Context]) -> str:
     if state.chosen:
         return "decompose"
-    has_more = runtime.context.session or runtime.context.view.space.passages
+    has_more = runtime.context.session or runtime.context.view.space.passages or state.has_memories
     return "respond" if is_settled(state) and not has_more else "read"
 
 
 def _after_respond(state: State, runtime: Runtime[Context]) -> str:
-    return "persist" if state.stated or state.premise or runtime.context.session else "reinforce"
+    return "persist" if state.stated or runtime.context.session else "reinforce"
 
 
 def _after_reinforce(state: State) -> str:

@@ -11,6 +11,7 @@ from clew.agent.judging import judge
 from clew.agent.knowledge import View
 from clew.agent.results import Result, Step
 from clew.agent.workflow.persist import NOT_ERASING, NOT_LEARNING
+from clew.agent.workflow.replies.holdings import introduction
 from clew.agent.workflow.replies.reply import Reply, blank_result
 from clew.agent.workflow.state import Context, State, Update
 from clew.cypher.describe import words
@@ -18,7 +19,6 @@ from clew.graph_store.errors import UserError
 from clew.graph_store.turns import find_turn, lock_user
 
 _PATHS = 3
-LISTENING = "Ask me something, or tell me something to remember."
 
 
 def heed(state: State, runtime: Runtime[Context]) -> Update:
@@ -32,8 +32,8 @@ def heed(state: State, runtime: Runtime[Context]) -> Update:
 def _heed(view: View, state: State) -> Update:
     message, result = state.message, state.result
     assert message is not None and result is not None
-    if message.purpose == "filler":
-        text = "OK." if state.window else LISTENING
+    if message.purpose in ("filler", "help"):
+        text = "OK." if state.window and message.purpose == "filler" else introduction(view)
     elif message.purpose == "transcript":
         text = NO_TRANSCRIPTS
     elif message.purpose == "why":
@@ -70,7 +70,8 @@ def _explanation(last: Before, view: View) -> str:
         for e in result.evidence[:_PATHS]
         for v in e.values
     ]
-    grounds += [f"see {each.title or each.source}" for each in result.passages if each.cited]
+    cited = (each for each in result.passages if each.cited)
+    grounds += [f"“{p.text}”" if p.speaker else f"see {p.title or p.source}" for p in cited]
     chosen = [
         f"I read it as {each.text}." for each in result.interpretations if each.fate == "chosen"
     ]

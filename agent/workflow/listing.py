@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from clew.agent.interpreting import Candidate
-from clew.agent.memory.results import Understanding
 from clew.agent.results import Ambiguity, Fate, Interpretation, TurnEvent
 from clew.agent.workflow.state import Branch, Context, Standing
 
@@ -53,22 +52,6 @@ def of_the_graph(
             ambiguity=ambiguity(index),
         )
         for index in shown
-    )
-
-
-def of_a_statement(
-    understanding: Understanding, fates: Sequence[Fate]
-) -> tuple[Interpretation, ...]:
-    return tuple(
-        Interpretation(
-            number=number,
-            text=reading.text,
-            probability=round(reading.probability, 4),
-            fate=fate,
-            reason=reading.reason,
-            ambiguity=reading.ambiguity,
-        )
-        for number, (reading, fate) in enumerate(zip(understanding.readings, fates, strict=True), 1)
     )
 
 

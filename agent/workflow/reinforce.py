@@ -46,13 +46,15 @@ def _store(context: Context, view: View, state: State) -> Update:
     wins, said = [], None
     if state.learn and result.status == "answered" and listed and not result.inferred:
         wins = _wins(state, result, meanings[listed[0].number], context)
-    searchable = state.turn, state.conversation, message.analysis.text, result.at
-    is_kept = state.learn and not state.asking and message.purpose in ("ask", "fragment", "tell")
-    if is_kept and not message.states:
-        said = view.library.turn_record(*searchable)
+    if state.learn and not state.asking and message.purpose in ("ask", "fragment", "tell"):
+        # A request may tell something in passing.
+        is_request = bool(state.hearing and state.hearing.acts["recall"] < 0.5)
+        states = message.purpose == "tell" or bool(state.stated)
+        states |= is_request and (message.states or message.is_personal)
+        said = view.memory.record(
+            state.turn, state.conversation, message.analysis.text, result.at, states
+        )
     view.learning.write([(Event("won", view.user, state.text, state.turn), wins)], turn, said)
-    if is_kept and message.states:
-        view.library.remember(*searchable, embed=True)
     return {"result": result}
 
 

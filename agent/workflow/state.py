@@ -16,7 +16,8 @@ from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.documents.findings import Hit
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.memory.results import Reading, Recollection, Understanding
+from clew.agent.memory.listening import Hearing
+from clew.agent.memory.results import Reading, Recollection
 from clew.agent.models.chat import Session
 from clew.agent.results import Result, SelectedCommunity, Step, TurnEvent
 from clew.agent.workflow.scheduling import Solution
@@ -90,7 +91,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Perusal:
-    """What the documents and the remembered turns had to say."""
+    """What the documents had to say."""
 
     hits: tuple[Hit, ...] = ()
     answers: tuple[str, ...] = ()
@@ -127,12 +128,12 @@ class State(BaseModel):
     paraphrases: tuple[InstanceOf[Paraphrase], ...] = ()
     dangling: str = ""
     """Words of a question that point to nothing that was spoken of."""
-    understanding: InstanceOf[Understanding] | None = None
-    """Of what the message states."""
+    hearing: InstanceOf[Hearing] | None = None
+    """What the memory's model made of the message, if it might concern the memory."""
+    readings: tuple[InstanceOf[Reading], ...] = ()
+    """Of what the message states, likeliest first."""
     stated: InstanceOf[Reading] | None = None
-    """The reading of the statement that is sure enough to keep."""
-    premise: InstanceOf[Reading] | None = None
-    """The same for a statement that came with a question."""
+    """The one that is sure enough to keep."""
     recollection: InstanceOf[Recollection] | None = None
     candidates: tuple[InstanceOf[Candidate], ...] = ()
     """In the order in which they are numbered, from 1."""

@@ -105,3 +105,9 @@ RETURN collect(DISTINCT [user.key, used.key, e.name,
   [name IN used.defines WHERE name IN user.uses], use.weight, about.weight,
   COUNT { (e)<-[other:CLEW_ABOUT]-() WHERE other.weight >= about.weight AND other <> use },
   type(use) = 'CLEW_ABOUT', user.document = used.document, user.title, used.title]) AS links
+
+// name: section
+MATCH (s:ClewPassage {key: $key})<-[:CLEW_HOLDS]-(d:ClewDocument)
+MATCH (d)-[:CLEW_HOLDS]->(p)
+WHERE p.title = s.title AND p.text CONTAINS $words
+RETURN p.key AS key ORDER BY p.page, p.lines, size(p.id), p.id

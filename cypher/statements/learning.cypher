@@ -22,7 +22,7 @@ RETURN collect([b.kind, b.user, b.subject, b.object, b.text, b.weight, b.wins]) 
 MATCH (s:ClewSpace {name: $space})
 SET s.learning = s.learning + sign(size($changes))
 FOREACH (turn IN $turns | CREATE (t:ClewTurn) SET t = turn, t.space = $space)
-FOREACH (said IN $said | CREATE (t:ClewSaid) SET t = said)
+FOREACH (said IN $said | MERGE (t:ClewSaid {key: said.key}) SET t = said)
 FOREACH (event IN $events | CREATE (e:ClewEvent) SET e = event, e.space = $space)
 WITH s
 CALL (s) {

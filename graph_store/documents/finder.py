@@ -158,6 +158,10 @@ class Finder:
         rows = self._read("code_links", keys=list(keys), hub=HUB)[0]["links"]
         return sorted(CodeLink(*row) for row in rows)
 
+    def section(self, key: str, words: str) -> list[str]:
+        """The passages under the same heading of the same document that hold these words."""
+        return [row["key"] for row in self._read("section", key=key, words=words)]
+
     def passages(self, keys: Iterable[str]) -> list[dict[str, Any]]:
         scope = {"space": self._space.name, "linked": bool(self._space.edition)}
         return list(self._read("passages", keys=list(keys), **scope)[0]["passages"])

@@ -5,18 +5,16 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from clew.cypher.statements import statement
-from clew.graph_store.documents.finder import cosine
 from clew.graph_store.documents.naming import key_prefix
 from clew.graph_store.documents.shelf import Vector
 from clew.graph_store.profile import digest
 from clew.graph_store.space import Space
 
-RECENT = 200
+RECENT = 2_000
 """So many statements are searched by their meaning alone. An older one must share a word."""
 
 
 class Turn(NamedTuple):
-    key: str
     id: str
     text: str
     conversation: str
@@ -24,9 +22,7 @@ class Turn(NamedTuple):
     seconds: float
     held: int
     """How many terms of the question it holds."""
-    words: float
-    """Its BM25 score, if the full-text index found it."""
-    cosine: float
+    states: bool
 
 
 class Said:
@@ -69,7 +65,19 @@ class Said:
             "recent": RECENT if vector else 0,
         }
         rows = self._space.records.read(statement("documents_said.search"), params)[0]["found"]
-        return [Turn._make((*row[:-1], cosine(row[-1]))) for row in rows]
+        return [*map(Turn._make, rows)]
+
+    def around(
+        self, turns: Iterable[str], middles: Iterable[str]
+    ) -> tuple[list[Turn], dict[str, list[str]]]:
+        """These turns, and the statements next to each of the `middles` in its conversation. For
+        each of those, the middles that it stands beside."""
+        params = {"keys": [*map(self._key, turns)], "middles": [*map(self._key, middles)]}
+        [row] = self._space.records.read(statement("documents_said.around"), params)
+        beside: dict[str, list[str]] = {}
+        for middle, id, *_ in row["found"]:
+            beside.setdefault(id, []).extend(filter(None, [middle]))
+        return [Turn._make(each[1:]) for each in row["found"]], beside
 
     def forget(self, turns: Iterable[str] | None) -> int:
         """These turns, or all."""
@@ -83,7 +91,3 @@ class Said:
 
     def _own(self, terms: Iterable[str]) -> list[str]:
         return [self._owner + term for term in terms]
-
-
-def store_turn(space: Space, record: dict[str, Any]) -> None:
-    space.records.write(statement("documents_said.remember"), {"record": record})

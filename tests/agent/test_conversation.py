@@ -203,3 +203,13 @@ def test_a_name_that_is_also_a_word_can_be_pointed_back_to(agent_with):
     nodes = {"Harvest": ("Vase", {}), "Mirela Voss": ("Potter", {})}
     agent = agent_with(nodes, [("Mirela Voss", "MADE", "Harvest")])
     assert names(agent.ask("Harvest, who made it?")) == {"Mirela Voss"}
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Can I see the vases that Mirela Voss made?", "Could I get the vases made by Mirela Voss?"],
+)
+def test_a_question_that_says_i_still_goes_to_the_graph(talk, question):
+    wanted = {"Dawn Heron", "Night Thistle", "Amber Tide"}
+    assert names(talk("I live in Harnwick.", question)) == wanted
+    assert names(talk("What do you know about me?")) == {"you live in Harnwick"}

@@ -22,7 +22,7 @@ def new_library(neo4j_server: Credentials) -> Iterator[Callable[..., Library]]:
 
     def new_library(embedder: Embedder | None = None) -> Library:
         space = store.space(f"it's a `shelf` {uuid4().hex}")
-        return Library(space, "ada", embedder or WordEmbedder())
+        return Library(space, embedder or WordEmbedder())
 
     yield new_library
     connection.close()

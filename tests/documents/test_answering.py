@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from clew.agent.documents.answering import answer
 from clew.agent.documents.answering.roots import roots
-from clew.agent.documents.answering.showing import excerpt, sentences
-from clew.agent.documents.answering.values import amount, moment
+from clew.agent.documents.answering.showing import excerpt
 from clew.agent.documents.findings import Findings
+from clew.agent.english.numbers import amount, moment
+from clew.agent.english.sentences import sentences
 from clew.agent.models.reading import Reader, reader
 from clew.agent.models.reranking import reranker
 from clew.graph_store.errors import UserError
@@ -41,7 +42,9 @@ def ask(new_library):
     handbook = Document("/shelf/handbook.md", "handbook.md", "prose", sections, "Tarnwell handbook")
     library.load([articles(), handbook, Document("/shelf/chat.txt", "chat.txt", "chat", turns)])
     library.space.refresh()
-    return lambda question: answer(question, library.search, library.search(question))
+    return lambda question: answer(
+        question, library.search, library.search(question), library.section
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,8 +69,8 @@ def ask(new_library):
 )
 def test_what_the_text_says_is_answered(ask, question, wanted):
     found = ask(question)
-    assert found.text.removesuffix(" days") == wanted
-    assert found.cited == tuple(hit.key for hit in found.hits) != ()
+    assert [name.removesuffix(" days") for name in found.names] == [wanted]
+    assert found.hits and found.text.startswith(found.names[0])
     assert 0.3 <= found.confidence < 1
 
 
@@ -118,7 +121,7 @@ def test_a_scrap_of_a_question_is_no_error(ask, question):
 
 
 def test_no_passages_give_no_answer():
-    assert answer("Who?", lambda _: Findings(), Findings()) is None
+    assert answer("Who?", lambda _: Findings(), Findings(), lambda *_: ()) is None
 
 
 def test_the_reader_reads_past_its_window_and_can_abstain():

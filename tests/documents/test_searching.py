@@ -1,17 +1,14 @@
 """Finding passages and turns."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clew.agent.documents.library import Library
 from clew.agent.models.embedding import local_embedder
-from clew.cypher.statements import statement
-from clew.graph_store.documents.said import RECENT, Said
 from clew.graph_store.sources import Document, Part
-from support.shelves import WordEmbedder, articles, document
+from support.shelves import articles, document
 
 MAY_8 = datetime(2023, 5, 8, 14, tzinfo=UTC)
 JUNE_2 = datetime(2023, 6, 2, 9, tzinfo=UTC)
@@ -108,74 +105,3 @@ def test_a_reply_is_found_by_the_question_that_it_answers(mixed):
 def test_spaces_do_not_see_each_other(films, mixed):
     assert "The Salt Orchard" in ids(films, "The Salt Orchard")
     assert "The Salt Orchard" not in ids(mixed, "The Salt Orchard")
-
-
-def test_an_earlier_question_does_not_push_out_its_answer(films):
-    asker, question = Library(films.space, "asker", films.embedder), "Who directed Glass Harbour?"
-    for number in range(6):
-        asker.remember(f"q{number}", "talk", question, MAY_8, embed=False)
-    assert ids(asker, question)[0] == "Glass Harbour"
-    assert sum(hit.kind == "turn" for hit in asker.search(question).hits) <= 3
-
-
-def test_turns_are_found_by_meaning_and_day_and_can_be_forgotten(new_library):
-    library, now = new_library(local_embedder()), datetime.now().astimezone()
-    library.remember("a", "talk", "My bicycle was stolen.", MAY_8, embed=True)
-    library.remember("b", "talk", "I fly to Oslo tomorrow.", now - timedelta(2), embed=True)
-    [hit] = library.search("the bike theft").hits
-    assert (hit.id, hit.speaker, hit.at, hit.document) == ("a", "ada", MAY_8, "talk")
-    assert ids(library, "What happened yesterday?")[0] == "b"
-    assert library.forget_turns(["a", "never"]) == 1
-    assert ids(library, "bicycle") == []
-    assert library.forget_user() == 1
-
-
-def test_no_user_finds_the_turns_of_another(new_library):
-    space, said = new_library().space, {}
-    users = st.sampled_from(["ada", "Ada", "ada ", "", "*", "ada:1"])
-
-    @settings(max_examples=25)
-    @given(users, users, st.booleans())
-    def check(speaker, asker, embed):
-        said[turn := str(len(said))] = speaker
-        Library(space, speaker, WordEmbedder()).remember(turn, "c", "My pin is 7.", MAY_8, embed)
-        found = ids(Library(space, asker, WordEmbedder()), "my pin", 100)
-        assert set(found) == {turn for turn, user in said.items() if user == asker}
-
-    check()
-
-
-def test_turns_embedded_by_another_model_are_explained(library):
-    library.remember("a", "talk", "I keep bees.", MAY_8, embed=True)
-    other = Library(library.space, "ada", WordEmbedder("other", 64))
-    found = other.search("bees")
-    assert [hit.id for hit in found.hits] == ["a"]
-    assert "clew embed" in found.steps[-1].observation
-    assert other.embed_again() == 1
-    assert "clew embed" not in other.search("bees").steps[-1].observation
-
-
-def test_searching_turns_reads_no_more_as_they_pile_up(library):
-    records, [vector] = library.space.records, library.embedder.embed(["bees"]).tolist()
-    params = {
-        "owner": Said(library.space, "ada").record("", [], MAY_8)["owner"],
-        "embedder": "words",
-        "vector": vector,
-        "recent": RECENT,
-        "limit": 10,
-    }
-
-    def work(plan):
-        return plan.get("dbHits", 0) + sum(map(work, plan.get("children", ())))
-
-    def cost(numbers):
-        turns = [library.turn_record(str(n), "c", "bees", MAY_8 + timedelta(n)) for n in numbers]
-        query = "UNWIND $turns AS turn CREATE (s:ClewSaid) SET s = turn, s += $more"
-        records.write(query, {"turns": turns, "more": {"vector": vector, "embedder": "words"}})
-        given = params | {"queries": [turns[0]["terms"]], "terms": [turns[0]["terms"]]}
-        queries = (statement(f"documents_said.{name}") for name in ("search", "embedders"))
-        results = (records._driver.execute_query(f"PROFILE {q}", given) for q in queries)
-        return sum(work(result.summary.profile) for result in results)
-
-    few = cost(range(RECENT))
-    assert cost(range(RECENT, 6 * RECENT)) < 1.2 * few

@@ -113,7 +113,7 @@ def test_typed_facts_go_with_their_passage(library):
 
 def test_another_embedder_is_refused_until_all_is_embedded_again(library):
     library.load([articles()])
-    other = Library(library.space, "ada", WordEmbedder("other", 64))
+    other = Library(library.space, WordEmbedder("other", 64))
     for use in (lambda: other.search("film"), lambda: other.load([document("a.txt", "Text.")])):
         with pytest.raises(UserError, match=r"words \(256 dimensions\).*other.*clew embed"):
             use()

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from clew.agent.documents.dates import resolved
 from clew.agent.documents.entities import mentions
 from clew.agent.documents.names import Usage
+from clew.agent.english.dates import resolved
 from support.shelves import document
 
 

@@ -8,7 +8,6 @@ import pytest
 from clew.agent import UserError
 from clew.agent.consulting.trust import PAIRS
 from clew.agent.doctor import diagnose
-from clew.agent.memory.memory import Memory
 from clew.agent.models.chat.prompts import (
     DRIVE,
     EXAMINE,
@@ -23,6 +22,7 @@ from clew.agent.models.chat.prompts import (
     SUMMARISE,
     WEIGH,
 )
+from clew.agent.workflow import recall
 from support.command_line import clew, point_at, write
 from support.model_server import KEY, TOKENS, Status, favouring, sound, walking
 from support.potteries import names
@@ -185,12 +185,10 @@ def test_a_wrong_key_is_the_users_to_mend(server, local, neo4j_server, monkeypat
 def test_a_statement_that_clew_cannot_parse_is_read_by_the_model(server, helped, monkeypatch):
     message = "Nowadays I live in Lyon."
 
-    def blind(memory, analysis, *rest, understand=Memory.understand):
-        found = understand(memory, analysis, *rest)
-        nothing = replace(found.readings[0], facts=(), probability=1)
-        return replace(found, readings=(nothing,)) if analysis.text == message else found
+    def deaf(text, before, listen=recall.listen):
+        return replace(listen(text, before), facts=())
 
-    monkeypatch.setattr(Memory, "understand", blind)
+    monkeypatch.setattr(recall, "listen", deaf)
     sound(server)
     facts = [
         {"quote": "I live in Lyon", "subject": "I", "relation": "live in", "object": town}

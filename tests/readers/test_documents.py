@@ -24,7 +24,7 @@ def read(write):
 
 
 def pdf(*pages, password=None):
-    """Each page is a list of (size, line), or None for a picture."""
+    """Each page is a list of (size, line), or None for a picture. Size 0 is for operators."""
 
     def named(**entries):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
@@ -41,7 +41,7 @@ def pdf(*pages, password=None):
             font = named(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
             page[NameObject("/Resources")] = named(Font=named(F=font))
             shown = (
-                f"BT /F {size} Tf 50 {750 - 30 * row} Td ({line}) Tj ET"
+                f"BT /F {size} Tf 50 {750 - 30 * row} Td ({line}) Tj ET" if size else line
                 for row, (size, line) in enumerate(lines)
             )
             content.set_data("\n".join(shown).encode())
@@ -107,6 +107,21 @@ def test_a_pdf_keeps_pages_and_headings_and_names_its_pictures(read):
         (3, "It went dark in 1991."),
     ]
     assert "were not read: 2." in warnings[0]
+
+
+def test_a_ruled_table_is_read_as_rows_across_pages(read):
+    def ruled(*rows):
+        return [
+            (0, f"{x} {y} 100 20 re S BT /F 10 Tf {x + 5} {y + 5} Td ({cell}) Tj ET")
+            for y, row in zip((500, 480), rows, strict=True)
+            for x, cell in zip((50, 150, 250), row, strict=True)
+        ]
+
+    first = ruled(("Light", "Built", "Range"), ("Skerry Rock", "1844", "23"))
+    second = ruled(("Noss", "1849", "25"), ("Tor Ness", "1980", "17"))
+    one, two = read("a.pdf", pdf([(10, "The lights."), *first], second)).parts
+    assert one.text == "The lights.\nLight: Skerry Rock; Built: 1844; Range: 23"
+    assert two.text.startswith("Light: Noss; Built: 1849; Range: 25\nLight: Tor Ness")
 
 
 def test_a_pdf_that_opens_with_no_password_is_read(read):

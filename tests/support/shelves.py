@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clew.agent.documents.terms import terms
+from clew.agent.english.terms import terms
 from clew.graph_store.sources import Document, Part
 
 ARTICLES = {

@@ -1,6 +1,6 @@
-"""A short answer from passages of text, with no chat model."""
+"""Answers from passages of text, with no chat model."""
 
 from clew.agent.documents.answering.answers import TextAnswer
-from clew.agent.documents.answering.deciding import answer
+from clew.agent.documents.answering.replying import answer
 
 __all__ = ["TextAnswer", "answer"]

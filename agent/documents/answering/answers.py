@@ -14,13 +14,13 @@ SURE = 6.0
 
 @dataclass(frozen=True)
 class TextAnswer:
+    names: tuple[str, ...]
+    """Words of a passage, one of the question's own options, `yes` or `no`; or a list's items."""
     text: str
-    """Words of a passage, one of the question's own options, `yes` or `no`."""
+    """The reply: the answer, and the words around it with their citations."""
     confidence: float
-    cited: tuple[str, ...]
-    """The keys of the passages that it rests on, in the order of the hops."""
     hits: tuple[Hit, ...]
-    """Those passages. A later hop may cite one that the first search did not find."""
+    """The passages that it rests on. A later hop may cite one that the first search missed."""
     steps: tuple[Step, ...]
 
 

@@ -12,11 +12,12 @@ from clew.agent.documents.answering.desk import Desk
 from clew.agent.documents.answering.naming import TITLED
 from clew.agent.documents.answering.pairs import Sides
 from clew.agent.documents.answering.roots import roots, share
-from clew.agent.documents.answering.showing import sentences, shown
-from clew.agent.documents.answering.values import moment
+from clew.agent.documents.answering.showing import shown
 from clew.agent.documents.answering.wording import BE, NAME, Part, Wording, asked, phrase, spelled
 from clew.agent.documents.findings import Hit
 from clew.agent.documents.hits import label
+from clew.agent.english.numbers import moment
+from clew.agent.english.sentences import sentences
 from clew.agent.results import Step
 
 _NEGATION = re.compile(

@@ -9,8 +9,8 @@ from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
 from clew.agent.documents.answering.naming import TITLED
 from clew.agent.documents.answering.pairs import Sides
-from clew.agent.documents.answering.values import amount, moment
 from clew.agent.documents.answering.wording import Wording, phrase, words
+from clew.agent.english.numbers import amount, moment
 
 Measured = tuple[float, list[Lead]]
 _AGES = {"older": -1, "oldest": -1, "elder": -1, "eldest": -1, "younger": 1, "youngest": 1}

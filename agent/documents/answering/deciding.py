@@ -1,6 +1,6 @@
-"""Which kind of question it is, and whether the best answer is good enough to give."""
+"""Which kind of short answer a question wants: a choice, a yes or a no, or words of a passage."""
 
-from clew.agent.documents.answering.answers import Lead, Search, TextAnswer, concluded
+from clew.agent.documents.answering.answers import Lead, concluded
 from clew.agent.documents.answering.chains import follow
 from clew.agent.documents.answering.claims import checked, likeliest, shared
 from clew.agent.documents.answering.comparisons import compared, scale_of
@@ -8,29 +8,12 @@ from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.desk import Desk
 from clew.agent.documents.answering.kinship import spelled_out
 from clew.agent.documents.answering.pairs import Sides, joined, opposed, subject_end
-from clew.agent.documents.answering.trusting import confidence
 from clew.agent.documents.answering.whole import read_whole
-from clew.agent.documents.answering.wording import AUXILIARIES, Wording, spelled, worded, words
-from clew.agent.documents.findings import Findings
-
-_LEAST = 0.25
-_LONGEST = 600
-"""In characters. The reader takes no more of a question."""
+from clew.agent.documents.answering.wording import AUXILIARIES, Wording, spelled, words
 
 
-def answer(question: str, search: Search, first: Findings) -> TextAnswer | None:
-    """None if the text does not say. `first` is what `search` gave for the question itself."""
-    if not first.hits or not any(map(str.isalnum, question := question[-_LONGEST:])):
-        return None
-    parts = worded(question, first.hits)
-    lead = _lead(Desk(parts, search, first), parts) if parts else None
-    if lead is None or (likely := confidence(lead, parts)) < _LEAST:
-        return None
-    hits = {hit.key: hit for hit in lead.hits}
-    return TextAnswer(lead.text, likely, tuple(hits), tuple(hits.values()), lead.steps)
-
-
-def _lead(desk: Desk, parts: Wording) -> Lead | None:
+def short_answer(desk: Desk, parts: Wording) -> Lead | None:
+    """A few words, found hop by hop if need be."""
     if sides := _choice(parts):
         return _chosen(desk, sides)
     if parts[0].word in AUXILIARIES and not {"what", "how"} & {*words(parts)}:

@@ -1,14 +1,15 @@
 """The kind of answer that a question's words call for."""
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from clew.agent.documents.answering.descriptions import phrase_end
 from clew.agent.documents.answering.roots import roots
-from clew.agent.documents.answering.showing import sentences
-from clew.agent.documents.answering.values import amount, is_date, moment
-from clew.agent.documents.answering.wording import BE, NAME, Wording, spelled, words
-from clew.agent.documents.dates import MONTHS
+from clew.agent.documents.answering.wording import AUXILIARIES, BE, NAME, Wording, spelled, words
+from clew.agent.english.dates import MONTHS
+from clew.agent.english.numbers import amount, is_date, moment
+from clew.agent.english.sentences import sentences
 
 Kind = Literal["year", "time", "amount", "person", "place", "thing", "any"]
 _TIMES = ("date", "day", "month", "time", "century", "decade", "era", "period", "season")
@@ -51,6 +52,13 @@ def expected(parts: Wording) -> Kind:
         return "thing" if nouns else "any"
     kinds: dict[str, Kind] = {"when": "time", "where": "place", "why": "any"}
     return kinds.get(word, "person")
+
+
+def wants_prose(parts: Wording) -> bool:
+    """Whether it asks how to do something, or why: no few words answer that."""
+    said = words(parts)
+    asks_how = any(a == "how" and b in (*AUXILIARIES, "to", "") for a, b in pairwise([*said, ""]))
+    return "why" in said or asks_how
 
 
 def focus(parts: Wording) -> frozenset[str]:

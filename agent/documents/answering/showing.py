@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from clew.agent.documents.answering.naming import NAMED, holds, stems
 from clew.agent.documents.answering.roots import roots
-from clew.agent.documents.dates import resolved, spelled
 from clew.agent.documents.findings import Hit
+from clew.agent.english.dates import resolved, spelled
+from clew.agent.english.sentences import sentences
 
 _LONGEST = 12_000
 _LIFE = re.compile(
@@ -16,10 +17,6 @@ _LIFE = re.compile(
 """The dates in "Ann Lee (1736 - 1784) was"."""
 _SELF = re.compile(r"\b(?:I(?:['\u2019](?:m|ve|d|ll)| am)?|[Mm]y|me)\b(?![-.]\w)")
 _VERBS = {"m": " is", "am": " is", "ve": " has", "d": " would", "ll": " will"}
-_SENTENCE_END = re.compile(
-    r"(?<=[\w)\"][\w)\"%][.!?])(?<!\b(?:Mr|Dr|St|Jr|Sr|No|Ms)\.)"
-    r"(?=\s+[^a-z\s])|(?=\n)"
-)
 _OTHER_SUBJECT = re.compile(
     r"(?!(?:The|This|That|It|He|She|There|Our|Its|His|Her|In|On|At|A|An) )"
     r"[A-Z]\w+(?:(?: [A-Z]\w+)+ [a-z]| (?:is|was) an? )"
@@ -28,16 +25,11 @@ _OTHER_SUBJECT = re.compile(
 
 def shown(hit: Hit) -> str:
     text = hit.text[:_LONGEST]
-    if hit.kind in ("chat", "turn"):
+    if hit.kind == "chat":
         return _said(text, hit)
     text = _LIFE.sub(_life, re.sub(r"(?<=\w)\( ", " (", text), count=1)
     introduced = not hit.title or stems(hit.title.partition("(")[0]) <= stems(text[:200])
     return text if introduced else f"{hit.title}: {text}"
-
-
-def sentences(text: str) -> list[str]:
-    """Each keeps the space before it, so that they join up again."""
-    return [each for each in _SENTENCE_END.split(text) if each]
 
 
 def concerning(text: str, names: Sequence[str]) -> str:

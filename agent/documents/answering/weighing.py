@@ -9,10 +9,10 @@ from clew.agent.documents.answering.answers import STAGE, Lead
 from clew.agent.documents.answering.expecting import expected, fits, focus, trimmed, whole_date
 from clew.agent.documents.answering.naming import NAMED, aboutness, bare, is_title, stems
 from clew.agent.documents.answering.roots import roots, share
-from clew.agent.documents.answering.showing import sentences
 from clew.agent.documents.answering.wording import NAME, Wording, asked, names, spelled
 from clew.agent.documents.findings import Hit
 from clew.agent.documents.hits import label
+from clew.agent.english.sentences import sentences
 from clew.agent.models.reading import Span
 from clew.agent.results import Step
 
@@ -42,6 +42,8 @@ class Asking:
         action = "read " + " and ".join(map(label, hits))
         taken: list[Span] = []
         for span in spans:
+            if hits[0].kind == "chat" and span.start < text.find(": ") < span.end:
+                continue  # It runs from the speaker into what was said.
             if any(span.start < each.end and each.start < span.end for each in taken):
                 continue
             found = trimmed(whole_date(text, span.start, span.end), self._kind)
@@ -52,7 +54,7 @@ class Asking:
                 continue
             score = _tempered(span.score) - cost - _MISFIT * (not suits)
             score += _FOCUS * (share(self._focus, _sentence(text, span)) - 0.5)
-            if hits[0].kind in ("chat", "turn") and span.end <= text.find(": "):
+            if hits[0].kind == "chat" and span.end <= text.find(": "):
                 # Every turn has a speaker and a date, whatever it is about.
                 score -= _UNSAID_IN_TURN * unsaid
             step = Step(stage=STAGE, thought=asked(self._parts), action=action, observation=found)

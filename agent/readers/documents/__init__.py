@@ -11,6 +11,7 @@ from clew.agent.readers.documents.passages import Text, passages
 from clew.agent.readers.documents.pdf import pdf_text
 from clew.agent.readers.documents.plain import plain_text
 from clew.agent.readers.documents.records import record_parts
+from clew.agent.readers.documents.restructured import restructured_text
 from clew.agent.readers.documents.transcripts import is_transcript, transcript_parts
 from clew.agent.readers.documents.word import word_text
 from clew.agent.readers.limits import MAX_DOCUMENT_BYTES
@@ -51,4 +52,6 @@ def _text(format: Format, raw: bytes, path: Path, warnings: list[str]) -> Text:
     if format == "html":
         return html_text(raw, path, warnings)
     lines = decode_lines(raw, path, warnings)
+    if suffix_of(path) == ".rst":
+        return restructured_text(lines)
     return markdown_text(lines) if format == "markdown" else plain_text(lines)

@@ -71,12 +71,12 @@ class _Page:
 
     def close(self, tag: str) -> None:
         if text := self._text.strip("\n\u00b6 " if tag != "pre" else "\n"):
-            place = (self._first, self._line)
+            place, text = (self._first, self._line), "- " * (tag == "li") + text
             if _HEADING.fullmatch(tag):
                 self.blocks.append(Block(text, "heading", lines=place))
             else:
                 self.blocks.append(
-                    Block(text, "lines" if tag == "pre" else "paragraph", None, place)
+                    Block(text, "code" if tag == "pre" else "paragraph", None, place)
                 )
         self._text = ""
 

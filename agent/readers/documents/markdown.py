@@ -24,15 +24,17 @@ def markdown_text(lines: Sequence[str]) -> Text:
     blocks: list[Block] = []
     headings: list[str] = []
     cells: list[str] = []
-    place = None
+    place, mark = None, ""
     for before, token in zip([None, *tokens], tokens, strict=False):
         place = (token.map[0] + 1, token.map[1]) if token.map else place
         if token.type in ("fence", "code_block"):
             if place and token.type == "fence":
                 place = (min(place[0] + 1, place[1]), place[1])
-            blocks.append(Block(token.content, "lines", lines=place))
+            blocks.append(Block(token.content, "code", lines=place))
         elif token.type == "html_block":
             blocks.append(Block(_TAG.sub(" ", token.content), lines=place))
+        elif token.type == "list_item_open":
+            mark = f"{token.info}. " if token.info else "- "
         elif token.type == "table_open":
             headings = []
         elif token.type == "tr_close" and cells:
@@ -44,7 +46,8 @@ def markdown_text(lines: Sequence[str]) -> Text:
             elif before.type == "heading_open":
                 blocks.append(Block(_words(token), "heading", lines=place))
             else:
-                blocks.append(Block(_words(token), lines=place))
+                blocks.append(Block(mark + _words(token), lines=place))
+            mark = ""
     blocks = [block for block in blocks if block.text.strip()]
     return Text(blocks, title or first_heading(blocks))
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from textwrap import dedent
 from typing import Literal
 
 from clew.graph_store.sources import Part
@@ -19,15 +20,16 @@ _SENTENCE_END = re.compile(
     r"|[\u3002\uff01\uff1f\u0964]\s*"
 )
 _LINE_END = re.compile(r"\n")
+_ITEM = re.compile(r"\s*(?:[-*+\u2022]|\d+[.)])\s")
 _WRAP = re.compile(r"(?<=[^\n]{45})\n(?!\s*(?:[-*+\u2022]|\d+[.)])\s)|\n(?=[ \t]*[a-z])")
 
 
 @dataclass(frozen=True)
 class Block:
-    """A paragraph, a heading, or lines whose breaks matter. Its line breaks are the source's."""
+    """A paragraph, a heading, code, or other lines whose breaks matter, as the source has them."""
 
     text: str
-    role: Literal["paragraph", "heading", "lines"] = "paragraph"
+    role: Literal["paragraph", "heading", "lines", "code"] = "paragraph"
     page: int | None = None
     lines: tuple[int, int] | None = None
 
@@ -86,7 +88,7 @@ def cut(block: Block) -> Iterator[Block]:
     while (left := len(starts) - used) > MAX_WORDS:
         aim = starts[used + left // math.ceil(left / (0.8 * MAX_WORDS))]
         low, high = starts[used + MIN_WORDS], starts[used + min(MAX_WORDS, left - MIN_WORDS)]
-        breaks = (_LINE_END, _SENTENCE_END) if block.role == "lines" else (_SENTENCE_END, _LINE_END)
+        breaks = (_SENTENCE_END, _LINE_END)[:: 1 if block.role == "paragraph" else -1]
         ends = next(
             filter(
                 None, ([m.end() for m in each.finditer(text, low, high + 1)] for each in breaks)
@@ -119,6 +121,9 @@ def _pack(blocks: Sequence[Block], heading: str) -> list[Part]:
     for piece, words in pieces:
         # A passage ends once it is long enough, unless what remains is too short to stand alone.
         wanted = size < MIN_WORDS or (left < MIN_WORDS and size + left <= MAX_WORDS)
+        wanted |= bool(groups) and groups[-1][-1].text.rstrip().endswith(":")
+        # Code and the items of a list stay with the words that lead to them.
+        wanted |= piece.role == "code" or bool(_ITEM.match(piece.text))
         if groups and wanted and size + words <= MAX_WORDS + MIN_WORDS // 3:
             groups[-1].append(piece)
             size += words
@@ -136,7 +141,8 @@ def _part(group: Sequence[Block], heading: str) -> Part:
 
 
 def _tidy(block: Block) -> str:
-    if block.role == "lines":
-        return block.text.strip("\n").rstrip()
+    if block.role in ("lines", "code"):
+        text = block.text.strip("\n").rstrip()
+        return f"```\n{dedent(text)}\n```" if block.role == "code" else text
     text = _WRAP.sub(" ", block.text) if block.role == "paragraph" else " ".join(block.text.split())
     return "\n".join(" ".join(line.split()) for line in text.split("\n") if line.strip())

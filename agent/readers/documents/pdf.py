@@ -6,19 +6,22 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clew.agent.readers.documents.passages import Block, Text, first_heading, word_count
+from clew.agent.readers.documents.ruled import Rows, ruled_rows
 from clew.graph_store.errors import UserError
 
 if TYPE_CHECKING:
     from pypdf import PageObject
 
 _HEADING_SIZE = 1.15
+_RULES = 6
+"""A page that draws fewer has no ruled table, and is spared the slow search for one."""
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _NOT_TEXT = re.compile("[\x00-\x08\ud800-\udfff]")
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})[-\u00ad]\n(?=[a-z]{2})")
@@ -31,10 +34,12 @@ class _Page:
     runs: list[tuple[str, float]]
     """Pieces of text without their spaces, each with its type size."""
     scanned: bool
+    rules: int
+    """How many lines and boxes it draws."""
 
 
 def pdf_text(raw: bytes, path: Path, warnings: list[str]) -> Text:
-    pages, title = _read(raw, path)
+    pages, rows, title = _read(raw, path)
     scanned = [str(number) for number, page in enumerate(pages, 1) if page.scanned]
     if scanned and not any(page.lines for page in pages):
         raise UserError(f"{path} is a scan: its pages are pictures with no text. Run OCR on it.")
@@ -47,15 +52,28 @@ def pdf_text(raw: bytes, path: Path, warnings: list[str]) -> Text:
         for text, size in page.runs:
             sizes[size] += len(text)
     body, margins = max(sizes, key=sizes.__getitem__, default=0.0), _margins(pages)
-    blocks = [
-        block
-        for number, page in enumerate(pages, 1)
-        for block in _blocks(page, number, body, margins)
-    ]
+    blocks: list[Block] = []
+    for number, page in enumerate(pages, 1):
+        cells, own = rows.get(number, ("", []))
+        # The table's own lines give way to its rows.
+        lines = [line for line in page.lines if not _is_within(line, cells)]
+        blocks += _blocks(replace(page, lines=lines), number, body, margins)
+        blocks += [Block(row, page=number) for row in own]
     return Text(blocks, first_heading(blocks) or title)
 
 
-def _read(raw: bytes, path: Path) -> tuple[list[_Page], str]:
+def _is_within(line: str, cells: str) -> bool:
+    return bool(cells) and (
+        "".join(line.split()) in cells
+        or (
+            len(line.split()) > 2
+            and line[-1] not in ".:"
+            and all(word in cells for word in line.split())
+        )
+    )
+
+
+def _read(raw: bytes, path: Path) -> tuple[list[_Page], Rows, str]:
     from pypdf import PdfReader
     from pypdf.errors import FileNotDecryptedError
 
@@ -65,12 +83,17 @@ def _read(raw: bytes, path: Path) -> tuple[list[_Page], str]:
     try:
         reader = PdfReader(BytesIO(raw))
         pages = [_page(page) for page in reader.pages]
+        rows = ruled_rows(raw, [at for at, page in enumerate(pages, 1) if page.rules >= _RULES])
         title = str(reader.metadata.title or "") if reader.metadata else ""
     except FileNotDecryptedError:
         raise UserError(f"{path} is encrypted. Save a copy with no password.") from None
     except Exception as error:  # A damaged file can fail anywhere in the parser, in any way.
         raise UserError(f"{path} is damaged, or is not a PDF ({error}).") from error
-    return pages, "" if re.search(r"(?i)^untitled|\.\w{3,4}$", title) else _clean(title).strip()
+    return (
+        pages,
+        rows,
+        "" if re.search(r"(?i)^untitled|\.\w{3,4}$", title) else _clean(title).strip(),
+    )
 
 
 def _page(page: "PageObject") -> _Page:
@@ -80,9 +103,14 @@ def _page(page: "PageObject") -> _Page:
         scale = math.hypot(*page_matrix[2:4]) * math.hypot(*text_matrix[2:4])
         runs.append(("".join(_clean(text).split()), round(size * scale, 1)))
 
-    text = _clean(page.extract_text(visitor_text=note))
+    drawn: list[bytes] = []
+    text = _clean(
+        page.extract_text(visitor_text=note, visitor_operand_before=lambda op, *_: drawn.append(op))
+    )
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    return _Page(lines, runs, scanned=not lines and len(page.images) > 0)
+    return _Page(
+        lines, runs, not lines and len(page.images) > 0, drawn.count(b"l") + drawn.count(b"re")
+    )
 
 
 def _clean(text: str) -> str:

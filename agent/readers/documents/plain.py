@@ -12,14 +12,14 @@ _NUMBER = re.compile(r"^\d+(\.\d+)*\.?\s+")
 
 
 def plain_text(lines: Sequence[str]) -> Text:
-    blocks = list(_blocks(lines))
+    blocks = list(plain_blocks(lines))
     for index, (block, following) in enumerate(pairwise(blocks)):
         if _could_be_heading(block.text) and not _could_be_heading(following.text):
             blocks[index] = Block(block.text, "heading", lines=block.lines)
     return Text(blocks, first_heading(blocks))
 
 
-def _blocks(lines: Sequence[str]) -> Iterator[Block]:
+def plain_blocks(lines: Sequence[str]) -> Iterator[Block]:
     for filled, group in groupby(enumerate(lines, 1), lambda each: bool(each[1].strip())):
         if not filled:
             continue

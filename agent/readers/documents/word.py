@@ -37,7 +37,11 @@ def word_text(raw: bytes, path: Path) -> Text:
 def _blocks(parent: Any, headings: set[str]) -> Iterator[Block]:
     for element in parent:
         if element.tag == f"{_W}p":
-            yield Block(_text(element), "heading" if element.style in headings else "paragraph")
+            is_item = element.find(f"{_W}pPr/{_W}numPr") is not None or "List" in str(element.style)
+            if element.style in headings:
+                yield Block(_text(element), "heading")
+            elif text := _text(element).strip():
+                yield Block("- " * is_item + text)
         elif element.tag == f"{_W}tbl":
             yield from _table(element)
         else:
@@ -50,7 +54,9 @@ def _table(table: Any) -> Iterator[Block]:
         for row in table.findall(f"{_W}tr")
     ]
     # Two columns are as often a list of names and values as a table with a header.
-    columns = rows.pop(0) if len(rows) > 1 and len(rows[0]) > 2 else []
+    figures = [any(map(str.isdigit, "".join(row))) for row in rows]
+    is_headed = len(rows) > 1 and (len(rows[0]) > 2 or (all(figures[1:]) and not figures[0]))
+    columns = rows.pop(0) if is_headed else []
     for cells in rows:
         yield Block(table_row(columns, cells))
 

@@ -14,7 +14,10 @@ def consult(state: State, runtime: Runtime[Context]) -> Update:
     if session is None or not state.paraphrases or state.choice or state.dangling:
         return {}
     hearing = Hearing(state, runtime, session)
-    if told and (told.answers or (told.personal and not hearing.sureness)):
+    is_recall = state.hearing and state.hearing.acts["recall"] > 0.5 and state.message
+    is_own = is_recall and state.message and state.message.is_personal and not hearing.sureness
+    is_told = told and told.answers and not (state.perusal and state.perusal.is_overview)
+    if is_told or (is_own and not runtime.context.view.space.passages):
         return {}
     perusal = state.perusal
     if perusal and perusal.is_overview:

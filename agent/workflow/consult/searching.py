@@ -44,7 +44,7 @@ def _proposals(hearing: Hearing, thorough: bool) -> Iterator[Advice[Candidate]]:
     session, view, parser = hearing.session, hearing.view, hearing.leader.parser
 
     def search(text: str) -> Sequence[Passage]:
-        hits = tuple(hit for hit in view.library.search(text).hits if hit.kind != "turn")
+        hits = view.library.search(text).hits
         return passages_of(Perusal(hits), cited=False)
 
     recent = [each.gist.text for each in hearing.state.window[:_TURNS_SHOWN]]

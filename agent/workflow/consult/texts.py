@@ -19,10 +19,10 @@ def read_again(hearing: Hearing) -> bool:
     perusal = hearing.state.perusal
     if perusal is None or (perusal.confidence > AGREED and not hearing.always):
         return False
-    hits = [hit for hit in perusal.hits if hit.kind != "turn"]
-    hits = sorted(hits, key=lambda hit: hit.key not in perusal.cited)[:_PASSAGES_READ]
+    hits = sorted(perusal.hits, key=lambda hit: hit.key not in perusal.cited)[:_PASSAGES_READ]
     # No stretch of one passage could stand in for a flow through code, or for a yes or no.
-    is_span = perusal.text == "".join(perusal.answers[:1]) and perusal.text not in ("yes", "no")
+    own = "".join(perusal.answers[:1])
+    is_span = perusal.text.startswith(f"{own}\n") and own not in ("yes", "no")
     if not hits or (perusal.answers and not is_span):
         return False
     trusted = hearing.trusts(READ)
@@ -31,7 +31,7 @@ def read_again(hearing: Hearing) -> bool:
     passages = passages_of(replace(perusal, hits=tuple(hits)), cited=False)
     question = hearing.state.paraphrases[0].text
     span = hearing.hear(read_passages(hearing.session, question, passages))
-    if span is None or normal(span.text) == normal(perusal.text):
+    if span is None or normal(span.text) == normal(own):
         return False
     if not trusted or perusal.confidence > AGREED:
         hearing.session.warn(

@@ -30,7 +30,7 @@ class Reply:
     @property
     def update(self) -> Update:
         asking = self.asking and self.asking.to_json()
-        return {**vars(self), "asking": asking}
+        return {name: value for name, value in vars(self).items() if value} | {"asking": asking}
 
 
 def blank_result(state: State, context: Context) -> Result:

@@ -13,7 +13,7 @@ PASSAGES_LISTED = 10
 def from_text(perusal: Perusal, state: State, blank: Result, view: View) -> Reply:
     return Reply(blank, gist_of_text(state.paraphrases[0], perusal, view)).but(
         status="answered" if perusal.answers else "unknown",
-        text=perusal.text or "The documents do not say.",
+        text=perusal.text,
         answers=tuple(Answer(name=name) for name in perusal.answers),
         confidence=round(perusal.confidence, 3),
         communities=perusal.communities,

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
-from clew.agent.documents.dates import MONTHS, Days, resolved, stated
+from clew.agent.english.dates import MONTHS, Days, resolved, stated
 from clew.agent.english.words import FUNCTION_WORDS, stem
 from clew.graph_store.folding import fold
 

@@ -2,11 +2,12 @@
 
 import re
 
-from clew.agent.documents.dates import MONTHS
+from clew.agent.english.dates import MONTHS
 
 _MONTH = re.compile(rf"\b({'|'.join(name[:3] for name in MONTHS)})(?:[a-z]*)\b")
 _YEAR = re.compile(r"(?<![\d,.])(\d{3,4}|\d\d?(?= BC))s?\b(?![,.]\d)( ?BCE?\b)?")
 _ISO = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/(\d{4})\b")
 _CENTURY = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)[ -]century( BCE?\b)?")
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -34,6 +35,9 @@ def moment(text: str) -> float | None:
     """In years. A year alone counts as its middle."""
     if iso := _ISO.search(text):
         return int(iso[1]) + (int(iso[2]) - 1) / 12 + int(iso[3]) / 400
+    if us := _SLASHED.search(text):  # The month comes first, unless that cannot be.
+        first, second = sorted(map(int, us.groups()[:2]), key=lambda number: number > 12)
+        return int(us[3]) + (first - 1) / 12 + second / 400
     if not (year := _YEAR.search(text)):
         century = _CENTURY.search(text)
         return (100 * int(century[1]) - 50) * (-1 if century[2] else 1) if century else None
