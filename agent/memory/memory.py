@@ -75,8 +75,8 @@ class Memory:
     def described(self, words: str, now: datetime) -> tuple[list[Told], Recollection]:
         """What "forget" and these words would be aimed at: the facts, with their earlier values and
         with what is said of anyone whom they name, and the words of the messages."""
-        found = self.recall(f"forget {words}", now)
-        found = found if found.confidence > CONFIDENT else Recollection()
+        tries = (self.recall(each, now) for each in (f"forget {words}", f"What is {words}?"))
+        found = next((each for each in tries if each.confidence > CONFIDENT), Recollection())
         facts = new = [each.facts[-1] for each in found.answers if each.facts]
         named = {ids_of(fact)[1] for fact in facts if fact.nominal}
         facts = facts + [f for f in self._ledger.cued(named, ALL).facts if ids_of(f)[0] in named]

@@ -33,4 +33,4 @@ def not_held(view: View, has_memories: bool, is_personal: bool) -> str:
         texts.append("You have not told me anything yet.")
     is_bare = not view.focus and not view.space.passages
     texts = texts or ["I hold nothing on that."] * is_bare
-    return " ".join([*texts, *[_LOADING] * (is_bare and not (has_memories and is_personal))])
+    return " ".join([*texts, *[_LOADING] * (is_bare and not has_memories)])
