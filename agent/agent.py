@@ -25,6 +25,7 @@ from clew.cypher.catalog import Catalog
 from clew.graph_store.beliefs import EVERYONE, LABELS, Belief, Kind
 from clew.graph_store.communities import Community
 from clew.graph_store.errors import UserError
+from clew.graph_store.evidence import properties_of
 from clew.graph_store.excluded import read_visible
 from clew.graph_store.folding import fold
 from clew.graph_store.learning import Event, new_id
@@ -182,8 +183,11 @@ class Agent:
         return self._knowledge.view(self._user(user)).together(forget)
 
     def teach(self, examples: Iterable[Example]) -> Taught:
-        """Learn, for everyone in the space, from questions and their whole answer sets."""
-        tidy = [Example(checked(each.question), _names(each.answers)) for each in examples]
+        """Learn, for everyone in the space, from questions with their Cypher or answers."""
+        tidy = [
+            Example(checked(x.question), None if x.answers is None else _names(x.answers), x.cypher)
+            for x in examples
+        ]
         view = self._knowledge.view(EVERYONE)
         if view.focus is None:
             raise UserError("This space holds no graph to teach about. Load or attach one first.")
@@ -390,6 +394,11 @@ class Agent:
         from clew.agent.workflow.grounding import facts_around
 
         return facts_around(self._knowledge.view(self._user(user)), key, _limit(limit))
+
+    def properties(self, *keys: str) -> list[dict[str, Any]]:
+        """Of the nodes with these keys, as answers give them."""
+        space = self._knowledge.space
+        return properties_of(space, space.nodes.resolve(keys))
 
     def communities(self, *, level: int | None = None, limit: int | None = None) -> list[Community]:
         self._knowledge.space.refresh()

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
-from clew.agent.comparing import normal
+from clew.agent.comparing import normal, same_rows
 from clew.agent.readers.questions import Question
 from clew.agent.results import Result
 from clew.graph_store.errors import ClewError
@@ -75,7 +75,9 @@ class Scores:
 def evaluate(
     agent: Agent, questions: Sequence[Question], progress: Progress = silent
 ) -> list[Mark]:
-    """Ask each question without learning from it. One that fails is marked as an error."""
+    """Ask each question without learning from it. One that fails is marked as an error, and one
+    that comes with neither answers nor rows gets no mark."""
+    questions = [each for each in questions if each.is_answered or each.conversation]
     agent.stats()  # A server that is not there is one error, not one for each question.
     if questions and questions[0].conversation is None:
         _attempt(agent, questions[0])  # Loads the models, which no question should be timed for.
@@ -84,12 +86,18 @@ def evaluate(
         progress("Asking", done, len(questions))
         marks.append(_attempt(agent, question))
     progress("Asking", len(questions), len(questions))
-    return marks
+    return [each for each in marks if each.question.is_answered]
 
 
-def mark(question: Question, result: Result, ms: float) -> Mark:
+def mark(question: Question, result: Result, ms: float, agent: Agent | None = None) -> Mark:
+    """With the `agent`, a node stands for any of its properties in `rows` of one column."""
     found = tuple(answer.name for answer in result.answers)
-    if question.answers:
+    if question.rows:
+        keys = [answer.key for answer in result.answers if answer.key and agent]
+        rows = result.rows or [(name,) for name in found]
+        exact = same_rows(rows, question.rows, lambda: agent.properties(*keys) if agent else ())
+        hit = exact or compare(found, question)[0]
+    elif question.answers:
         hit, exact = compare(found, question)
     else:
         hit = exact = result.status == "unknown"
@@ -180,7 +188,7 @@ def _attempt(agent: Agent, question: Question) -> Mark:
         )
     except ClewError as error:
         return Mark(question, "error", str(error))
-    return mark(question, result, 1000 * (time.perf_counter() - began))
+    return mark(question, result, 1000 * (time.perf_counter() - began), agent)
 
 
 def _tokens(answer: str) -> Counter[str]:

@@ -6,19 +6,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from clew.agent.dialogue.following import restored
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.english.words import FUNCTION_WORDS, name_words, root, split, stem
 from clew.agent.knowledge import View
-from clew.agent.language.features import MAX_WORDS
-from clew.agent.language.glossary import reword
-from clew.agent.language.kinship import generations_spelled_out
-from clew.agent.language.mentions import Question
-from clew.agent.language.parser import Parse, Parser
-from clew.agent.language.readings import Reading, phrase_of, readings_of
-from clew.agent.language.searching import Shape
 from clew.agent.learning.policy import Meaning
+from clew.agent.parser.features import MAX_WORDS
+from clew.agent.parser.glossary import reword
+from clew.agent.parser.kinship import generations_spelled_out
+from clew.agent.parser.mentions import Question
+from clew.agent.parser.parser import Parse, Parser
+from clew.agent.parser.readings import Reading, phrase_of, readings_of
+from clew.agent.parser.shapes import Shape
 from clew.cypher.catalog import Catalog
 from clew.cypher.describe import describe
+from clew.cypher.plan import Step
+from clew.cypher.traversal import find
 from clew.graph_store.errors import UserError
 
 MAX_CHARACTERS = 2_000
@@ -38,6 +41,8 @@ class Candidate:
     parser: Parser = field(compare=False, repr=False)
     paraphrase: Paraphrase
     """The words that it is a reading of."""
+    is_vouched: bool = False
+    """Whether someone said that these very words mean it."""
 
     @cached_property
     def signature(self) -> str:
@@ -55,9 +60,8 @@ class Candidate:
     @cached_property
     def types(self) -> frozenset[str]:
         """Of the relationships that it follows."""
-        titles = {title.partition(" ")[2] for title in self.reading.shape}
-        patterns = (each for each in self.parser.schema.elements if each.second >= 0)
-        return frozenset(each.name for each in patterns if each.title in titles)
+        steps = find(self.reading.plan, Step) if self.reading.plan else ()
+        return frozenset(type for step in steps for type in step.types)
 
     @cached_property
     def types_said(self) -> frozenset[str]:
@@ -115,9 +119,11 @@ def extracted(text: str, view: View) -> tuple[Question, tuple[tuple[str, str], .
     return question, reworded.applied + spelled.applied
 
 
-def parser_for(question: Question, view: View) -> Parser:
+def parser_for(question: Question, view: View, earlier: str = "") -> Parser:
+    """`earlier` is the stored plan that the question may change."""
     assert view.focus is not None
-    return Parser(question, view.focus.on(question), view.settings.max_hops)
+    before = restored(earlier, view.space) if earlier else None
+    return Parser(question, view.focus, view.settings.max_hops, before)
 
 
 def candidates(
@@ -130,8 +136,11 @@ def candidates(
     question = parser.question
     sure = [mention for mention in question.mentions if mention.sure]
     named = [[mention] for mention in question.mentions if mention.nodes]
-    phrases = [phrase_of(question, used) for used in ([sure] if sure else [[], *named])]
-    parses = parser.search(*search, [*view.policy.shapes(phrases), *shapes])
+    given = [m for m in question.mentions if m.sure or not m.nodes]
+    masks = [sure, given] if sure else [[], given, *named]
+    phrases = [phrase_of(question, used) for used in masks]
+    shapes = dict.fromkeys((*view.policy.shapes(phrases), *shapes))
+    parses = parser.of_shapes(shapes) + parser.search(*search)
     found, plain = [], Paraphrase(question.text)
     for reading, bonus in _rescored(parser, parses, view):
         names = tuple((mention, node.key, node.name) for mention, node in reading.names)
@@ -140,7 +149,9 @@ def candidates(
         habit = view.snapshot.beliefs.get(wording.key, wording).habit
         meaning = replace(meaning, prior=meaning.prior + habit + bonus)
         score = view.policy.score(meaning)
-        found.append(Candidate(reading, meaning, score, view.space.catalog, parser, plain))
+        is_vouched = view.policy.verdict(reading.phrase, reading.shape) > 0
+        catalog = view.space.catalog
+        found.append(Candidate(reading, meaning, score, catalog, parser, plain, is_vouched))
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
@@ -151,6 +162,6 @@ def _rescored(parser: Parser, parses: list[Parse], view: View) -> Iterable[tuple
     if view.rescorer is None:
         return ((reading, 0.0) for reading in readings)
     if shapes := view.rescorer.proposals(readings):
-        readings = readings_of(parser, parses + parser.search(1, 0.0, shapes))
+        readings = readings_of(parser, parses + parser.of_shapes(shapes))
     verdicts = [view.policy.verdict(each.phrase, each.shape) for each in readings]
     return zip(readings, view.rescorer.bonuses(readings, verdicts), strict=True)

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from cachetools import LRUCache
 
 from clew.agent.documents.library import Library
-from clew.agent.language.focus import Focus
-from clew.agent.language.linking import link
-from clew.agent.language.mentions import Question
 from clew.agent.learning.policy import Policy
-from clew.agent.lookups import said_in, spans_of
+from clew.agent.lookups import has_loose_names, link_live, said_in
 from clew.agent.memory.memory import Memory
 from clew.agent.models.chat import Chat, embedder_for
 from clew.agent.models.embedding import Embedder
 from clew.agent.neural.models import ActiveModel
+from clew.agent.parser.focus import Focus
+from clew.agent.parser.linking import link
+from clew.agent.parser.mentions import Question
 from clew.agent.settings import Settings
 from clew.cypher.compiler import Without
 from clew.cypher.plan import Plan
@@ -29,7 +29,6 @@ from clew.graph_store.doubts import run_with_doubts
 from clew.graph_store.learning import Learning, Snapshot
 from clew.graph_store.ledger import owner_of
 from clew.graph_store.live.keeper import Keeper
-from clew.graph_store.live.looking import gone_names, look
 from clew.graph_store.running import Outcome, run
 from clew.graph_store.space import Revisions, Space
 from clew.graph_store.together import together
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _USERS_CACHED = 64
-_EXACT = 0.9
 
 
 @dataclass
@@ -85,23 +83,19 @@ class View:
     def link(self, text: str) -> Question | None:
         """The text with what it names in the graph. None where there is no graph."""
         if self.focus is not None and text not in self._questions:
-            self._questions[text] = self._linked(text, self.focus.stems)
+            linking = partial(link_live, keeper=self.keeper) if self.keeper else link
+            self._questions[text] = linking(text, self.space, self.focus.stems)
         return self._questions.get(text)
 
-    def _linked(self, text: str, stems: frozenset[str]) -> Question:
-        if self.keeper is None:
-            return link(text, self.space, stems)
-        said = said_in(text, stems)
-        look(self.space, said, self.keeper.is_small, self.settings.query_seconds)
-        question = link(text, self.space, stems)
-        gone = spans_of(gone_names(self.space, said.phrases), question.words)
-        kept = (  # No near match may stand in for a name that the graph had.
-            each
-            for each in question.mentions
-            if not (each.nodes or (each.kind == "value" and each.quality < _EXACT))
-            or not any(each.start in span and each.end - 1 in span for span in gone)
-        )
-        return replace(question, mentions=tuple(kept))
+    def look_again(self, is_denial: bool) -> str | None:
+        """Before Clew denies something, or takes a near match for it, it searches a graph that is
+        too large to search for every question. Returns a warning, or raises `Outdated`."""
+        stems, questions = self.focus.stems if self.focus else frozenset(), self._questions
+        if self.keeper and (
+            is_denial or any(has_loose_names(x, stems) for x in questions.values())
+        ):
+            return self.keeper.search(said_in(questions, stems))
+        return None
 
     def own_policy(self) -> Policy:
         """A copy that may be changed."""

@@ -1,30 +1,55 @@
-"""What a question gives an attached graph to be searched for, and what it names that is gone."""
+"""Linking a question to an attached graph, which may have changed since it was indexed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from clew.agent.english.words import Word, split, stem
-from clew.graph_store.live.looking import Gone, Said
+from clew.agent.parser.linking import LONGEST_NAME, link
+from clew.agent.parser.mentions import Question
+from clew.graph_store.live.keeper import Keeper
+from clew.graph_store.live.looking import Said, gone_names
+from clew.graph_store.space import Space
 
-_MOST_WORDS = 16
+_EXACT = 0.9
 
 
-def said_in(text: str, schema_stems: frozenset[str]) -> Said:
-    words = split(text)
-    marked = (x for at, x in enumerate(words) if x.is_content or (at and x.text[0].isupper()))
+def link_live(text: str, space: Space, schema_stems: frozenset[str], keeper: Keeper) -> Question:
+    said = said_in([text], schema_stems)
+    keeper.check(said)
+    question = link(text, space, schema_stems)
+    gone = {each.folded: each for each in gone_names(space, said.phrases)}
+    for phrase, span in _runs(question.words) if gone else ():
+        question = question.without(span, str(gone[phrase])) if phrase in gone else question
+    return question
+
+
+def said_in(texts: Iterable[str], schema_stems: frozenset[str]) -> Said:
+    split_up = [split(text) for text in texts]
+    marked = (x for words in split_up for x in words if x.is_content or _stands_out(x))
     telling = [*dict.fromkeys(part for each in marked for part in each.folded.split())]
     odd = [each for each in telling if stem(each) not in schema_stems]
-    return Said({phrase for phrase, *_ in _runs(words)}, telling, odd)
+    return Said({phrase for words in split_up for phrase, _ in _runs(words)}, telling, odd)
 
 
-def spans_of(gone: Sequence[Gone], words: Sequence[Word]) -> list[range]:
-    folded = {each.folded for each in gone}
-    return [range(start, end) for phrase, start, end in _runs(words) if phrase in folded]
+def has_loose_names(question: Question, schema_stems: frozenset[str]) -> bool:
+    """Whether it seems to name something that the index has only in part, or not at all."""
+    exact = {i for m in question.mentions if m.quality >= _EXACT for i in range(m.start, m.end)}
+    loose = {i for m in question.mentions if m.sure for i in range(m.start, m.end)}
+    loose |= {
+        index
+        for index, word in enumerate(question.words)
+        if _stands_out(word) and word.is_content and stem(word.folded) not in schema_stems
+    }
+    return bool(loose - exact)
 
 
-def _runs(words: Sequence[Word]) -> Iterator[tuple[str, int, int]]:
+def _stands_out(word: Word) -> bool:
+    return word.start > 0 and word.text[0].isupper()
+
+
+def _runs(words: Sequence[Word]) -> Iterator[tuple[str, range]]:
     spelt = [at for at, word in enumerate(words) if word.folded]
     for first, start in enumerate(spelt):
         phrase = ""
-        for last in spelt[first : first + _MOST_WORDS]:
+        for last in spelt[first : first + LONGEST_NAME]:
             phrase = f"{phrase} {words[last].folded}".lstrip()
-            yield phrase, start, last + 1
+            yield phrase, range(start, last + 1)

@@ -37,7 +37,7 @@ class Settings(BaseModel):
     idle_minutes: float = Field(30, ge=0, allow_inf_nan=False)
     community_size: int = Field(DEFAULT_COMMUNITY_SIZE, ge=2)
     communities_selected: int = Field(5, ge=1, le=100)
-    max_hops: int = Field(3, ge=1, le=6)
+    max_hops: int = Field(5, ge=1, le=6)
     beam: Literal["adaptive", "sequential", "parallel"] = "adaptive"
     beam_width: int = Field(3, ge=1, le=16)
     beam_floor: float = Field(0.1, ge=0, le=1)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from clew.agent.english.words import split
 from clew.agent.interpreting import candidates, extracted, parser_for
 from clew.agent.knowledge import View
-from clew.agent.language.features import MAX_WORDS
+from clew.agent.parser.features import MAX_WORDS
 from clew.cypher.catalog import Catalog, LabelInfo
 from clew.cypher.describe import describe
 from clew.cypher.plan import Match, Measure, Node, Plan, Property, Rank, Step

@@ -17,6 +17,7 @@ from benchmarks import (
     communities,
     conversation,
     curve,
+    drift,
     faults,
     manuals,
     memory,
@@ -29,7 +30,9 @@ from benchmarks import (
     scale,
     serving,
     speed,
+    spoilt,
     taught,
+    unseen,
     untaught,
 )
 from benchmarks.bench import Bench, open_bench
@@ -39,7 +42,10 @@ from clew.graph_store.errors import ClewError
 
 # They always run in this order: first-time questions are timed before anything else asks them.
 BENCHMARKS = {
+    "unseen": unseen.run,
     "untaught": untaught.run,
+    "spoilt": spoilt.run,
+    "drift": drift.run,
     "plans": plans.run,
     "reading": reading.run,
     "closures": closures.run,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -15,6 +16,9 @@ NEO4J_EXAMPLES = ("movies", "northwind")
 TUNING = ("hospital", "science")
 BLIND = ("airline", "research")
 """Nothing may print their questions or how one of them went. By kind, only their sum is shown."""
+PRODUCTION = ("bloodbank", "grain", "laundry", "lifts", "translation")
+PRODUCTION_BLIND = ("blind-a", "blind-b", "blind-c", "blind-d")
+"""Nothing may print these questions either."""
 
 _HERE = Path(__file__).parent
 
@@ -30,11 +34,14 @@ class Datasets:
         if name == "science":
             return _HERE.parent / "agent" / "demo" / "graph.jsonl"
         files = {"metaqa": "kb.txt", "pathquestion": "kb.tsv"}
-        return self._folder(name) / files.get(name, "graph.jsonl")
+        folder = self._folder(name)
+        return folder / files[name] if name in files else min(folder.glob("graph.jsonl*"))
 
     def questions(self, name: str, size: int | None) -> list[Question]:
         """Of a small graph, in the file's order."""
         found = read_questions(self._folder(name) / "questions.jsonl")
+        if name in (*PRODUCTION, *PRODUCTION_BLIND, "stackoverflow"):
+            found = [replace(x, rows=x.rows or tuple((y,) for y in x.answers)) for x in found]
         return sorted(self._shuffled(found, name)[:size], key=lambda question: question.line)
 
     def complex(self, name: str) -> set[str]:
@@ -58,7 +65,8 @@ class Datasets:
         return [example for mixed in zip(*each, strict=True) for example in mixed]
 
     def _folder(self, name: str) -> Path:
-        return (_HERE / "graphs" if name in (*TUNING, *BLIND) else self._data) / name
+        own = _HERE / "graphs" / name
+        return own if own.is_dir() else self._data / name
 
     def _pool(self, name: str, hops: int) -> list[Question]:
         """No text occurs twice, within a hop count or across them."""

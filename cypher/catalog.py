@@ -162,11 +162,12 @@ class Catalog:
                 return pattern.count == (pattern.starts if forwards else pattern.ends)
         return False
 
-    def schema_names(self, function: str) -> set[str]:
-        """All that Cypher's `labels` or `keys` may show of the graph's nodes."""
+    def schema_names(self, function: str, of_links: bool = False) -> set[str]:
+        """All that Cypher's `labels` or `keys` may show of the graph's nodes, or of its links."""
         if function == "labels":
             return {each.name for each in self.labels}
-        return {held.name for each in self.labels for held in each.properties}
+        owners = self.patterns if of_links else self.labels
+        return {held.name for each in owners for held in each.properties}
 
     @cached_property
     def has_single_labels(self) -> bool:

@@ -247,6 +247,8 @@ class Tree:
     def line(self, thing: int) -> list[int]:
         """The nodes from the root down to it."""
         node = self.end(thing)
+        if node != self.root and node not in self.above:
+            raise PlanError("a figure of a node that nothing leads to")
         return [*self.line(self.above[node][0]), node] if node != self.root else [node]
 
     def steps(self, line: list[int]) -> tuple[Step, ...]:

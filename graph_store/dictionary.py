@@ -62,6 +62,10 @@ class Dictionary:
     relationships: dict[str, Entry] = field(default_factory=dict)
     sections: dict[str, str] = field(default_factory=dict)
     """For each term of the glossary that is one of the `sets` or `measures`, which."""
+    questions: dict[str, str] = field(default_factory=dict)
+    """Each with its Cypher."""
+    taught: str | None = None
+    """The event that taught them."""
 
     @property
     def names(self) -> dict[str, tuple[str, ...]]:

@@ -47,7 +47,7 @@ def run_with_doubts(space: Space, plan: Plan, run: Callable[[Space], Outcome]) -
         return replace(outcome, columns=(), rows=())
     if (other.names, other.rows) == (outcome.names, outcome.rows):
         return outcome
-    why = f"The answer is not certain. {doubt(unsure[0].name, unsure[0])}"
+    why = f"I cannot tell. {doubt(unsure[0].name, unsure[0])}"
     return replace(Undecided(**vars(outcome if outcome.matched else other)), warnings=(why,))
 
 

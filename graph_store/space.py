@@ -15,7 +15,6 @@ from typing import Any, Literal
 
 from clew.cypher.catalog import Catalog
 from clew.cypher.statements import statement
-from clew.graph_store.census import take_census
 from clew.graph_store.communities import Communities
 from clew.graph_store.connection import Connection, Row
 from clew.graph_store.dictionary import Dictionary
@@ -227,23 +226,6 @@ class Space:
         labels = {label.name: label.count for label in catalog.labels}
         sizes = catalog.nodes, catalog.relationships, state.communities + self.shelved.communities
         return Stats(*sizes, labels, state.source, self.passages, self.documents)
-
-    def drift(self) -> str | None:
-        """A notice if the attached graph has gained or lost nodes or relationships."""
-        state = self._state
-        if state.source != "attached":
-            return None
-        # Counts are not read at one instant, so a record written meanwhile can skew one census.
-        for _ in range(3):
-            now = take_census(self.domain, state.profile.options.exclude_labels)
-            if now == state.census:
-                return None
-        changes = [
-            f"{after - before:+,} {what}{'' if abs(after - before) == 1 else 's'}"
-            for what, before, after in zip(("node", "relationship"), state.census, now, strict=True)
-            if after != before
-        ]
-        return f"The graph has changed ({', '.join(changes)}), and Clew is catching up."
 
     @contextmanager
     def locked(self) -> Iterator[None]:

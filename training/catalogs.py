@@ -1,14 +1,14 @@
 """Gives a domain one of its many possible catalogs: names are drawn, parts dropped and added."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from clew.agent.english.words import name_words
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern, PropertyInfo
-from clew.cypher.plan import Match, Measure, Plan, Step, Test
+from clew.cypher.plan import Match, Measure, Plan, Step, Test, Within
 from training.domains import Attribute, Domain, Kind, Relation
 from training.english import inflected
-from training.notation import PROPERTY_KINDS
+from training.notation import PROPERTY_KINDS, properties_in
 from training.reading import parts
 
 ORDINARY = (
@@ -36,7 +36,7 @@ def needs(plan: Plan | None, domain: Domain) -> set:
     def measured(label, measure, relation=None):
         for step in measure.steps:
             relation, label = stepped(label, step), step.target.label
-        for prop in filter(None, (measure.property, measure.times)):
+        for prop in properties_in(measure):
             found.add((id(relation) if prop.on_edge else label, prop.name))
 
     def stepped(label, step):
@@ -47,8 +47,8 @@ def needs(plan: Plan | None, domain: Domain) -> set:
         return relation
 
     def conditions(clause):
-        if isinstance(clause, Step | Test):
-            return [clause]
+        if isinstance(clause, Step | Test | Within):
+            return [clause] * (not isinstance(clause, Within))
         inner = getattr(clause, "clauses", None) or (clause.clause,)
         return [leaf for each in inner for leaf in conditions(each)]
 
@@ -61,7 +61,9 @@ def needs(plan: Plan | None, domain: Domain) -> set:
         if match.rank:
             measured(match.label, match.rank.measure)
     for measure in (
-        (plan.measure, plan.group_by and Measure("value", (), plan.group_by)) if plan else ()
+        (plan.measure, plan.group_by and Measure("value", (), plan.group_by), *plan.columns)
+        if plan
+        else ()
     ):
         if measure:
             measured(plan.subject.label, measure)
@@ -139,7 +141,8 @@ class Namer:
             name = self.rng.choice(nouns or attribute.names)
             if kept((owner, key)) or key == "value":
                 self.properties[owner, key] = name
-                infos.append(_info(name, attribute.kind))
+                values = attribute.wordings.get("values", ()) if self.rng.random() < 0.5 else ()
+                infos.append(_info(name, attribute.kind, tuple(values)))
         return infos
 
     def _label_info(self, label: str, kind: Kind, kept, unsaid) -> LabelInfo:
@@ -188,9 +191,9 @@ class Namer:
         if flipped:
             ends, distinct = ends[::-1], distinct[::-1]
         infos = self._infos(id(relation), relation.attributes, kept)
-        return Pattern(
-            self.labels[ends[0]], type_, self.labels[ends[1]], 100, *distinct, tuple(infos)
-        )
+        start, end = (self.labels[each] for each in ends)
+        mutual = relation.cardinality == "sym" and self.rng.random() < 0.5
+        return Pattern(start, type_, end, 100, *distinct, tuple(infos), mutual=mutual)
 
     def _graft(self, labels: list[LabelInfo], patterns: list[Pattern], unsaid) -> None:
         """Adds labels and a relationship of another domain, as larger databases have."""
@@ -214,6 +217,8 @@ class Namer:
             patterns.append(Pattern(ends[0], relation.names[0], ends[1], 100, 50, 50))
 
 
-def _info(name: str, kind: str) -> PropertyInfo:
+def _info(name: str, kind: str, values: tuple[str, ...] = ()) -> PropertyInfo:
     low, high = (1900, 2020) if kind == "year" else (0, 500)
-    return PropertyInfo(name, PROPERTY_KINDS.get(kind, "text"), 100, 50, kind == "list", low, high)
+    distinct, is_id = len(values) or 50, name.endswith(" id")
+    info = PropertyInfo(name, PROPERTY_KINDS.get(kind, "text"), 100, distinct, kind == "list")
+    return replace(info, low=low, high=high, examples=values, is_code=is_id)

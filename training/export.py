@@ -1,6 +1,6 @@
-"""Writes trained weights into the package: `python -m training.export START.npz OUT/NAME`."""
+"""Writes trained weights into the package."""
 
-import sys
+import copy
 import tempfile
 from pathlib import Path
 
@@ -9,12 +9,16 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 from torch.nn import functional as F
 
-from clew.agent.language.features import SCHEMA_POSITION
-from clew.agent.language.lexicon import MODEL_FOLDER
-from training.examples import Sampler
-from training.network import WIDTH, Network
+from clew.agent.parser.checking import MARKS
+from clew.agent.parser.features import SCHEMA_POSITION
+from clew.agent.parser.lexicon import MODEL_FOLDER, lexicon
+from training.batches import ENCODER_INPUTS
+from training.drawing import Drawer
+from training.examples import example
+from training.network import PRETRAINED, WIDTH, Checker, Network
+from training.options import options_of
 from training.reading import read_corpus
-from training.train import ENCODER_INPUTS, load
+from training.train import started
 
 LONGEST_ELEMENT = 72
 
@@ -54,37 +58,68 @@ class Decide(nn.Module):
         return scores[0], torch.stack(updated, dim=2)[0]
 
 
-def write(module: nn.Module, inputs: dict, varying: dict, outputs: list[str], name: str) -> None:
+def write(module: nn.Module, inputs: dict, varying: dict, outputs: list[str], path: Path) -> None:
     axes = {key: {axis: f"{key}_{axis}" for axis in found} for key, found in varying.items()}
     with tempfile.TemporaryDirectory() as folder:
-        exact = Path(folder) / name
+        exact = Path(folder) / path.name
         torch.onnx.export(
             module.eval(), tuple(inputs.values()), exact, input_names=[*inputs],
             output_names=outputs, dynamic_axes=axes, opset_version=20, dynamo=False,
         )  # fmt: skip
         # Unsigned weights cannot overflow the 16-bit sums that processors without VNNI use.
         quantize_dynamic(
-            exact, MODEL_FOLDER / name, ["MatMul"], per_channel=True, weight_type=QuantType.QUInt8,
+            exact, path, ["MatMul"], per_channel=True, weight_type=QuantType.QUInt8,
             extra_options={"MatMulConstBOnly": True},
         )  # fmt: skip
 
 
 @torch.no_grad()
-def main(start: str, prefix: str) -> None:
-    network = load(start, prefix).eval()
+def export(network: Network, folder: Path = MODEL_FOLDER) -> None:
+    network = copy.deepcopy(network).eval()
     positions = network.encoder.pretrained.positions
     positions.weight = nn.Parameter(positions.weight[: SCHEMA_POSITION + LONGEST_ELEMENT])
-    example = {k: torch.from_numpy(v) for k, v in Sampler(read_corpus(), 1, 0).draw().items()}
-    inputs = {name: example[name] for name in ENCODER_INPUTS}
+    drawn = example(*Drawer(read_corpus()[:9], 1, 0).draw())
+    sample = {name: torch.from_numpy(array) for name, array in lexicon().embedded(drawn).items()}
+    inputs = {name: sample[name] for name in ENCODER_INPUTS}
     varying = {name: (0, 1) if name in ("pooling", "ties", "pairs") else (0,) for name in inputs}
-    write(Encode(network), inputs, varying, ["keys", "memory", "tags"], "encoder.onnx")
+    write(Encode(network), inputs, varying, ["keys", "memory", "tags"], folder / "encoder.onnx")
     keys, memory, _ = Encode(network).eval()(*inputs.values())
     inputs = {"keys": keys, "memory": memory}
-    inputs |= {name: example[name] for name in ("state", "waiting", "cues")}
-    inputs["hidden"] = torch.zeros(len(example["state"]), 2, WIDTH)
+    inputs |= {name: sample[name] for name in ("state", "waiting", "cues")}
+    inputs["hidden"] = torch.zeros(len(sample["state"]), 2, WIDTH)
     varying = {"keys": (1,), "memory": (1,), "state": (0,), "waiting": (0, 1), "cues": (0, 1)}
-    write(Decide(network), inputs, varying | {"hidden": (0,)}, ["scores", "next"], "decoder.onnx")
+    write(
+        Decide(network),
+        inputs,
+        varying | {"hidden": (0,)},
+        ["scores", "next"],
+        folder / "decoder.onnx",
+    )
+
+
+class Check(nn.Module):
+    """The checker for one plan."""
+
+    def __init__(self, checker: Checker) -> None:
+        super().__init__()
+        self.checker = checker
+
+    def forward(self, *arrays):
+        return self.checker(*(array[None] for array in arrays))[0]
+
+
+@torch.no_grad()
+def export_checker(checker: Checker, folder: Path = MODEL_FOLDER) -> None:
+    inputs = {"pieces": torch.zeros(9, PRETRAINED), "sides": torch.arange(9) // 5}
+    inputs["marks"] = torch.zeros(9, MARKS)
+    write(Check(checker), inputs, dict.fromkeys(inputs, (0,)), ["odds"], folder / "checker.onnx")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    work = options_of().work
+    trained = started(work / "start.npz")
+    checker = Checker(copy.deepcopy(trained.encoder.pretrained))
+    trained.load_state_dict(torch.load(work / "parser.pt")[2])
+    checker.load_state_dict(torch.load(work / "checker.pt")[1])
+    export(trained)
+    export_checker(checker)

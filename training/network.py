@@ -9,16 +9,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from clew.agent.language.actions import KEYWORDS, WAYS
-from clew.agent.language.drafts import CUES, DEPTHS
-from clew.agent.language.features import LIKENESSES, TIES, TRAITS
-from clew.agent.language.grammar import Place
-from clew.agent.language.schema import Sort
-from clew.agent.language.tags import Tag
+from clew.agent.parser.actions import KEYWORDS, WAYS
+from clew.agent.parser.checking import MARKS
+from clew.agent.parser.drafts import CUES, DEPTHS
+from clew.agent.parser.features import TIES, TRAITS
+from clew.agent.parser.likeness import LIKENESSES
+from clew.agent.parser.routes import Place
+from clew.agent.parser.schema import Sort
+from clew.agent.parser.tags import Tag
 
-PRETRAINED, WIDTH, HEADS = 384, 256, 8
+PRETRAINED, WIDTH, HEADS, VECTOR = 384, 256, 8, 128
 PAIR = -(-(LIKENESSES + TIES) // 8) * 8
-"""The features of a pair of items, padded to suit a GPU."""
+"""The features of a pair of items, padded to a round number."""
 NEVER = -1e4
 
 
@@ -28,6 +30,12 @@ def _heads(x: Tensor, count: int) -> Tensor:
 
 def _joined(x: Tensor) -> Tensor:
     return x.transpose(1, 2).flatten(2)
+
+
+def _attended(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
+    """On a CPU this trains three times as fast as torch's fused attention."""
+    scores = (q * q.shape[-1] ** -0.5) @ k.transpose(2, 3)
+    return _joined((scores + bias.to(scores.dtype)).softmax(-1) @ v)
 
 
 def _rows(table: Tensor, indexes: Tensor) -> Tensor:
@@ -46,33 +54,27 @@ class PretrainedLayer(nn.Module):
             nn.Linear(4 * PRETRAINED, PRETRAINED),
         )
         self.first_norm, self.second_norm = (nn.LayerNorm(PRETRAINED, eps=1e-12) for _ in range(2))
-        self.drop = nn.Dropout(0.1)
 
     def forward(self, x: Tensor, bias: Tensor) -> Tensor:
         q, k, v = (_heads(part, 12) for part in self.project(x).chunk(3, dim=-1))
-        attended = F.scaled_dot_product_attention(q, k, v, bias.to(q.dtype), 0.1 * self.training)
-        x = self.first_norm(x + self.drop(self.merge(_joined(attended))))
-        return self.second_norm(x + self.drop(self.narrow(F.gelu(self.widen(x)))))
+        x = self.first_norm(x + F.dropout(self.merge(_attended(q, k, v, bias)), 0.1, self.training))
+        fed = self.narrow(F.gelu(self.widen(x)))
+        return self.second_norm(x + F.dropout(fed, 0.1, self.training))
 
 
 class Pretrained(nn.Module):
-    """MiniLM. Its word pieces stay frozen, so words that training never saw keep their meaning."""
+    """MiniLM, less its table of word pieces: those stay as they are, so that words that training
+    never saw keep their meaning."""
 
-    def __init__(self) -> None:
+    def __init__(self, layers: int) -> None:
         super().__init__()
-        self.register_buffer(
-            "table", torch.zeros(30522, PRETRAINED, dtype=torch.int8), persistent=False
-        )
-        self.register_buffer("scales", torch.zeros(30522, 1), persistent=False)
         self.positions, self.sides = nn.Embedding(512, PRETRAINED), nn.Embedding(2, PRETRAINED)
         self.norm, self.drop = nn.LayerNorm(PRETRAINED, eps=1e-12), nn.Dropout(0.1)
-        self.layers = nn.ModuleList(PretrainedLayer() for _ in range(6))
+        self.layers = nn.ModuleList(PretrainedLayer() for _ in range(layers))
 
     @torch.no_grad()
     def start_from(self, path: str) -> None:
         weights = {name: torch.from_numpy(array) for name, array in np.load(path).items()}
-        self.table.copy_(weights["table"])
-        self.scales.copy_(weights["scales"])
         self.positions.weight.copy_(weights["embeddings.position_embeddings.weight"])
         self.sides.weight.copy_(weights["embeddings.token_type_embeddings.weight"])
         sources = {self.norm: ["embeddings.LayerNorm"]}
@@ -96,8 +98,8 @@ class Pretrained(nn.Module):
                 )
 
     def forward(self, pieces: Tensor, positions: Tensor, segments: Tensor, extra: Tensor) -> Tensor:
-        x = self.table[pieces].float() * self.scales[pieces] + extra
-        x = self.drop(self.norm(x + self.positions(positions) + self.sides((segments > 0).long())))
+        x = pieces + extra + self.positions(positions) + self.sides((segments > 0).long())
+        x = self.drop(self.norm(x))
         rows, columns = segments[:, :, None], segments[:, None, :]
         # The question sees everything; an element sees itself and the question.
         seen = ((rows == columns) | (rows == 0) | (columns == 0)) & (columns >= 0)
@@ -134,16 +136,15 @@ class TiedLayer(nn.Module):
         normed = self.norm(x)
         q, k, v = (_heads(part, HEADS) for part in self.project(normed).chunk(3, dim=-1))
         steering = self.steer(normed).reshape(x.shape[0], x.shape[1], HEADS, PAIR) @ pairs
-        scores = q @ k.transpose(2, 3) / (WIDTH // HEADS) ** 0.5 + steering.transpose(1, 2)
-        scores = scores + absent.to(scores.dtype)
-        x = x + self.drop(self.merge(_joined(scores.softmax(-1) @ v)))
+        bias = steering.transpose(1, 2) + absent.to(steering.dtype)
+        x = x + self.drop(self.merge(_attended(q, k, v, bias)))
         return x + self.feed(x)
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, layers: int) -> None:
         super().__init__()
-        self.pretrained = Pretrained()
+        self.pretrained = Pretrained(layers)
         self.hints = nn.Linear(TRAITS, PRETRAINED, bias=False)
         nn.init.zeros_(self.hints.weight)
         self.narrow, self.sorts, self.traits = (
@@ -151,6 +152,7 @@ class Encoder(nn.Module):
             nn.Embedding(len(Sort), WIDTH),
             nn.Linear(TRAITS, WIDTH),
         )
+        self.vectors = nn.Linear(VECTOR, WIDTH, bias=False)
         nn.init.normal_(self.sorts.weight, std=0.3)
         self.owners = nn.Linear(2 * WIDTH, WIDTH, bias=False)
         self.layers = nn.ModuleList(TiedLayer() for _ in range(3))
@@ -158,11 +160,13 @@ class Encoder(nn.Module):
         self.keywords = nn.Parameter(torch.randn(len(KEYWORDS), WIDTH) * 0.5)
         self.ways, self.memory = nn.Linear(WIDTH, len(WAYS) * WIDTH), nn.Linear(WIDTH, 4 * WIDTH)
 
-    def forward(self, pieces, positions, segments, pooling, sorts, traits, owners, ties, pairs):
+    def forward(
+        self, pieces, positions, segments, pooling, sorts, traits, vectors, owners, ties, pairs
+    ):
         """A vector for every action, the decoder's memory of the items, and each item's tag."""
         extra = 0.1 * self.hints((pooling > 0).float().transpose(1, 2) @ traits)
         narrowed = self.narrow(pooling @ self.pretrained(pieces, positions, segments, extra))
-        x = narrowed + self.sorts(sorts) + self.traits(traits)
+        x = narrowed + self.sorts(sorts) + self.traits(traits) + self.vectors(vectors)
         owned = [
             _rows(x, owners[..., side].clamp(min=0)) * (owners[..., side, None] >= 0)
             for side in (0, 1)
@@ -186,7 +190,7 @@ class Encoder(nn.Module):
 class Decoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.read = nn.Linear(4 * WIDTH, WIDTH)
+        self.read = nn.Linear(7 * WIDTH, WIDTH)
         self.places, self.depths = nn.Embedding(len(Place), WIDTH), nn.Embedding(DEPTHS, WIDTH)
         self.cells = nn.ModuleList(nn.GRU(WIDTH, WIDTH, batch_first=True) for _ in range(2))
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(5))
@@ -197,16 +201,16 @@ class Decoder(nn.Module):
 
     def forward(self, keys, memory, absent, state, waiting, cues, recur=None):
         """Log probabilities of the actions at each step. `recur` stands in for the cells."""
-        context = [_rows(keys, state[..., column]) for column in range(3)]
-        x = self.read(torch.cat([*context, (waiting @ keys * 0.5).to(keys.dtype)], dim=-1))
-        x = self.drop(x + 0.5 * (self.places(state[..., 3]) + self.depths(state[..., 4])))
+        context = [_rows(keys, state[..., column]) for column in range(5)]
+        context += [(waiting == kind).to(keys.dtype) @ keys * 0.5 for kind in (1, 2)]
+        x = self.read(torch.cat(context, dim=-1))
+        x = self.drop(x + 0.5 * (self.places(state[..., 5]) + self.depths(state[..., 6])))
         remembered = [_heads(part, HEADS) for part in memory.chunk(4, dim=-1)]
         for index in range(2):
             x = x + self.drop((recur or self._recur)(index, self.norms[2 * index](x)))
             q = _heads(self.queries[index](self.norms[2 * index + 1](x)), HEADS)
             k, v = remembered[2 * index : 2 * index + 2]
-            attended = F.scaled_dot_product_attention(q, k, v, absent.to(q.dtype))
-            x = x + self.drop(self.merges[index](_joined(attended)))
+            x = x + self.drop(self.merges[index](_attended(q, k, v, absent)))
         x = self.norms[4](x + self.feed(x))
         cues = cues.long()
         scores = self.point(x) @ keys.transpose(1, 2) / WIDTH**0.5 + self.cues(x).gather(2, cues)
@@ -217,7 +221,25 @@ class Decoder(nn.Module):
             return self.cells[index](x.float())[0]
 
 
-class Network(nn.Module):
-    def __init__(self) -> None:
+class Checker(nn.Module):
+    """The log odds that the plan, on the second side, answers the question on the first."""
+
+    def __init__(self, pretrained: Pretrained) -> None:
         super().__init__()
-        self.encoder, self.decoder = Encoder(), Decoder()
+        self.pretrained, self.marks = pretrained, nn.Linear(MARKS, PRETRAINED, bias=False)
+        self.faults = nn.Sequential(nn.Linear(PRETRAINED, 128), nn.GELU(), nn.Linear(128, 1))
+        self.whole = nn.Linear(PRETRAINED, 1)
+        nn.init.normal_(self.marks.weight, std=0.2)
+
+    def forward(self, pieces: Tensor, sides: Tensor, marks: Tensor) -> Tensor:
+        """One word that is wrong or unanswered is enough, so the worst one counts most."""
+        positions = torch.ones_like(sides).cumsum(1) - 1
+        x = self.pretrained(pieces, positions, sides, 0.1 * self.marks(marks))
+        faults = self.faults(x)[..., 0].float().masked_fill(sides < 0, NEVER)
+        return self.whole(x[:, 0])[:, 0].float() + 4 - faults.logsumexp(1)
+
+
+class Network(nn.Module):
+    def __init__(self, layers: int) -> None:
+        super().__init__()
+        self.encoder, self.decoder = Encoder(layers), Decoder()

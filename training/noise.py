@@ -1,17 +1,20 @@
 """Makes a question as untidy as real ones are, and its mentions as unsure as the linker's."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from clew.agent.english.words import Word
-from clew.agent.language.lexicon import lexicon
-from clew.agent.language.mentions import Holder, Mention
-from clew.agent.language.schema import Schema, Sort
+from clew.agent.parser.lexicon import lexicon
+from clew.agent.parser.mentions import Holder, Mention
+from clew.agent.parser.schema import Schema, Sort
+from clew.cypher.catalog import Catalog
 from clew.cypher.plan import Node
 from training.notation import Slot
 
-SOME_NODE = (Node("", ""),)
-MARKED = re.compile(r"\[(?:(\d+)\|)?([^\[\]]*)\]|[{}«»]")
+SOME_NODE = (Node("decoy", "", element_id="decoy"),)
+MARKED = re.compile(r"\[(?:(\d+)\|)?([^\[\]]*)\]|[{}]")
 BEFORE = (
     "Hi, ",
     "Quick question: ",
@@ -87,29 +90,43 @@ def _typo(word: str, rng: Random) -> str:
     )
 
 
-def true_mention(
-    role: tuple, words: tuple[Word, ...], start: int, end: int, rng: Random
-) -> Mention:
+def unsure(mention: Mention, words: tuple[Word, ...], rng: Random) -> Mention:
     quality = 1.0 if rng.random() < 0.8 else rng.uniform(0.65, 0.98)
-    if role[0] == "value":
-        return Mention("value", start, end, "", quality, holders=(Holder(*role[1:], ""),))
-    plain = all(w.text.islower() and lexicon().is_common(w.folded) for w in words[start:end])
-    sure = rng.random() < (0.15 if plain or words[start].text.isdigit() else 0.7)
-    return Mention("node", start, end, "", quality, sure, role[1], SOME_NODE)
+    own = words[mention.start : mention.end]
+    plain = all(w.text.islower() and lexicon().is_common(w.folded) for w in own)
+    sure = rng.random() < (0.15 if plain or own[0].text.isdigit() else 0.8)
+    return replace(mention, quality=quality, sure=sure and mention.kind == "node")
+
+
+def twins(mentions: Sequence[Mention], catalog: Catalog, rng: Random) -> list[Mention]:
+    """A name that several nodes have is both one of them and a value that they all have."""
+    found, names = [], {x.name: x.name_properties for x in catalog.labels}
+    for mention in mentions:
+        own, held = names.get(mention.label or "", ()), mention.holder
+        if len(own) == 1 and rng.random() < 0.07:
+            value = replace(mention, kind="value", sure=False, label=None, nodes=())
+            found.append(replace(value, holder=Holder(mention.label or "", own[0])))
+        elif held and names.get(held.owner) == (held.property,):
+            node = replace(mention, kind="node", label=held.owner, nodes=SOME_NODE, holder=None)
+            found.append(replace(node, sure=rng.random() < 0.8))
+    taken = {(m.start, m.end, m.label, m.holder) for m in mentions}
+    return [m for m in found if (m.start, m.end, m.label, m.holder) not in taken]
 
 
 def decoys(
     mentions: list[Mention], words: tuple[Word, ...], schema: Schema, rng: Random
 ) -> list[Mention]:
     """Namesakes with other labels, and everyday words that happen to be names."""
-    texts = [e for e in schema.elements if e.sort == Sort.TEXT]
+    texts = [e for e in schema.elements if e.sort in (Sort.TEXT, Sort.CATEGORY)]
     found = []
 
     def decoy(start, end, quality, sure):
         if texts and rng.random() < 0.35:
             held = rng.choice(texts)
-            holder = Holder(schema.elements[held.first].name, held.name, "")
-            return Mention("value", start, end, "", quality, holders=(holder,))
+            holder = Holder(schema.elements[held.first].name, held.name)
+            return Mention(
+                "value", start, end, "", quality, holder=holder, stored=words[start].text
+            )
         return Mention(
             "node", start, end, "", quality, sure, rng.choice([*schema.labels]), SOME_NODE
         )

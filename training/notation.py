@@ -3,7 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 
-from clew.cypher.plan import AnyOf, Match, Mean, Measure, Not, Plan, Property, Rank, Step, Test
+from clew.cypher.plan import (
+    AnyOf,
+    Formula,
+    Match,
+    Mean,
+    Measure,
+    Not,
+    Plan,
+    Property,
+    Rank,
+    Step,
+    Test,
+)
 from training.domains import CorpusError, Domain
 
 TOKEN = re.compile(r"[<>][A-Za-z_]\w*|[.:@]\w+|<=|>=|!=|\w+|\S")
@@ -23,6 +35,11 @@ class Slot:
 
 def flip(direction: str) -> str:
     return {"out": "in", "in": "out", "both": "both"}[direction]
+
+
+def properties_in(measure: Measure) -> list[Property]:
+    reads = measure.formula.operands if measure.formula else (measure,)
+    return [each.property for each in reads if each.property]
 
 
 def read_plan(text: str, domain: Domain) -> Plan | None:
@@ -162,10 +179,12 @@ class _Reader:
                 raise CorpusError("count what? give a step")
             return Measure("count", tuple(steps))
         prop = self.property(label, relation)
-        times = self.property(label, relation) if self.accept("*") else None
+        if self.accept("*"):
+            factors = (Measure("value", (), x) for x in (prop, self.property(label, relation)))
+            return Measure(function, tuple(steps), formula=Formula("*", tuple(factors)))
         if function in AGGREGATES and prop.kind not in ("number", "date"):
             raise CorpusError(f"{function} needs a number or a date")
-        return Measure(function, tuple(steps), prop, times)
+        return Measure(function, tuple(steps), prop)
 
     def test(self, measure):
         if self.accept("present"):
@@ -189,7 +208,7 @@ class _Reader:
 
 def _rerooted(subject, measure):
     """Move the subject to the measured node, or to the start of the measured relationship."""
-    kept = 1 if any(p and p.on_edge for p in (measure.property, measure.times)) else 0
+    kept = 1 if any(each.on_edge for each in properties_in(measure)) else 0
     steps = list(measure.steps)
     while len(steps) > kept:
         step = steps.pop(0)

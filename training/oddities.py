@@ -1,12 +1,11 @@
 """Makes up the questions at the edge of the plan language: the barest, and those just past it."""
 
-import re
 from dataclasses import replace
 
-from clew.cypher.plan import Match, Measure, Plan, Test
-from training.english import with_auxiliary
+from clew.cypher.plan import Match, Measure, Not, Plan, Property, Test, Within
+from training.english import plural, with_auxiliary
 from training.notation import OTHER
-from training.phrases import Phrase, Said, match_of, property_of
+from training.phrases import Phrase, Said, Unsayable, match_of, property_of
 from training.questions import Asker
 
 ABOUT = (
@@ -25,16 +24,20 @@ SMALL_TALK = (
     "what's the weather like today", "never mind", "that's wrong", "why", "write me a poem",
     "test", "what should I ask", "no", "are you sure", "try again", "how does this work",
 )  # fmt: skip
+FAR = (
+    "directly or indirectly", "transitively", "indirectly or directly", "at any depth",
+    "recursively", "even indirectly", "through any number of steps", "all the way", "at any level",
+    "directly or through others", "ultimately", "including indirectly", "directly or not",
+)  # fmt: skip
 COMMANDS = ("delete", "remove", "rename", "add", "create", "update", "forget", "email", "call")
 
 
 class Oddities(Asker):
-    """Angle quotes mark a second thing asked for, which the plan leaves out."""
-
     def forms(self, chains: bool) -> dict:
         return {
             self.about: 8, self.every: 6, self.alike: 5, self.twofold: 12, self.ordinal: 4,
-            self.arithmetic: 4, self.small_talk: 2, self.foreign: 14,
+            self.statistic: 1, self.small_talk: 3, self.foreign: 10,
+            self.kinds: 7, self.namesakes: 4, self.closure: 12,
         }  # fmt: skip
 
     def about(self, label):
@@ -54,49 +57,73 @@ class Oddities(Asker):
         return self.ask_for(label, [said]), Plan("list", match_of(label, [said]))
 
     def twofold(self, label):
-        if self.chance(0.5):
-            kind, phrase = self.domain.kinds[label], self.phrase(label, self.depth(3, 1))
-            first, second = (self.attribute(kind, "number", "date", "cat", "text") for _ in "12")
-            both = f"{self.pick(first.nouns)} «and {self.pick(second.nouns)}»"
-            text = self.one(f"the {both} of {phrase.text}", f"{phrase.text}'s {both}")
-            plan = Plan("measure", phrase.match, Measure("value", (), property_of(first)))
-            return self.request(Phrase(text, phrase.match)), plan
-        text, plan = self.one(self.chain, self.property, self.superlative)(label)
-        way = self.way(plan.subject.label, 1)
-        auxiliary, rest = with_auxiliary(self.pick(way.verbs), True, self.rng)
-        seconds = (
-            self.one("when", "where", "why", "how many", "in which year"),
-            f"{self.wh(way.target, True)} {auxiliary} they {rest}",
-            f"what is their {self.role(way.back)}",
-            self.chain(label)[0].replace("[", "<").replace("]", ">"),
+        kind, phrase = self.domain.kinds[label], self.phrase(label, self.depth(3, 1))
+        first, second = (self.attribute(kind, "number", "date", "cat", "text") for _ in "12")
+        if first is second:
+            raise Unsayable
+        both = f"{self.pick(first.nouns)} and {self.pick(second.nouns)}"
+        text = self.one(f"the {both} of {phrase.text}", f"{phrase.text}'s {both}")
+        columns = tuple(Measure("value", (), property_of(each)) for each in (first, second))
+        return self.request(Phrase(text, phrase.match)), Plan(
+            "table", phrase.match, columns=columns
         )
-        second = re.sub(r"<\d+\||>", "", self.pick(seconds))
-        if text.startswith(("when ", "where ")) and self.chance(0.7):
-            first, rest = text.split(" ", 1)
-            return f"{first} «and {'where' if first == 'when' else 'when'}» {rest}", plan
-        return f"{text}{self.one('', ',', '?')} «and {second}»", plan
 
     def ordinal(self, label):
-        said, _ = self.ranked(label)
-        place = "{" + self.one("second", "third", "2nd", "fifth", "next") + "}"
+        said, rank = self.ranked(label)
+        place, slot = self.slot(self.one("second", "second", "third", "2nd", "fifth", "4th"))
         if said.before:
             text = f"the {place} {said.before[0]} {self.noun(label)}"
         else:
             extreme = self.pick(said.after).replace("the ", f"the {place} ", 1)
             text = f"the {self.noun(label)} {extreme}"
-        return self.request(Phrase(text, Match(label)), self.pronoun(label)), None
+        match = Match(label, rank=replace(rank, skip=slot))
+        return self.request(Phrase(text, match), self.pronoun(label)), Plan("list", match)
 
-    def arithmetic(self, label):
+    def kinds(self, label):
+        style, near = self.domain.kinds[label].style, {way.target for way in self.ways[label]}
+        other = self.pick([x for x, kind in self.domain.kinds.items() if kind.style == style])
+        within = Within(Match(other))
+        if self.chance(0.6):
+            named, noun = self.named(label, bare=True), self.noun(other)
+            kind = self.one(f"a {noun}", f"a {noun}", f"one of our {plural(noun)}")
+            match = replace(named.match, where=(within,) * (other != label))
+            return f"is {named.text} {kind}", Plan("exists", match)
+        if other in (label, *near):
+            raise Unsayable
+        word = self.one("not", "not", "also", "")
+        clause = Not(within) if word == "not" else within
+        said = Said(clause, [f"be {word} {self.noun(other, True)}"])
+        return self.ask_for(label, [said]), Plan("list", match_of(label, [said]))
+
+    def namesakes(self, label):
+        name, slot = self.slot(self.names(self.domain, label, self.rng))
+        called = self.one("named", "called", "with the name", "whose name is", "that are called")
+        text = f"{self.noun(label, True)} {called} {name}"
+        match = Match(label, where=(Test(Measure("value", (), Property("name")), "=", slot),))
+        if self.chance(0.4):
+            return f"how many {text} are there", Plan("measure", match, Measure("count"))
+        return self.request(Phrase(text, match, True)), Plan("list", match)
+
+    def closure(self, label):
+        way = self.pick([way for way in self.ways[label] if way.target == label])
+        named, is_far = self.named(label), self.chance(0.8)
+        tail = self.pick(FAR) if is_far else "directly"
+        step = replace(way.step(named.match), hops=(1, None if is_far else 1))
+        if self.chance(0.3):
+            other = self.named(label)
+            auxiliary, rest = with_auxiliary(self.pick(way.verbs), False, self.rng)
+            words = self.one((rest, named.text, tail), (tail, rest, named.text))
+            plan = Plan("exists", replace(other.match, where=(step,)))
+            return " ".join((auxiliary, other.text, *words)), plan
+        said = self.related(label, way, named)
+        said.clause, said.before = step, []
+        text = self.ask_for(label, [said])
+        return f"{text}{self.one(',', '')} {tail}", Plan("list", match_of(label, [said]))
+
+    def statistic(self, label):
         noun = self.pick(self.attribute(self.domain.kinds[label], "number").nouns)
-        nouns, (one, other) = self.noun(label, True), (self.named(label).text for _ in "12")
-        figure = self.one("median", "standard deviation of the", "variance of the", "trend in")
-        gap = self.one("difference in", "ratio of")
-        frames = (
-            f"what is the {{{figure}}} {noun} of {nouns}",
-            f"what is the {{{gap}}} {noun} between {one} and {other}",
-            f"what {{{self.one('percentage', 'share', 'fraction')}}} of {nouns} have a {noun}",
-        )
-        return self.pick(frames), None
+        figure = self.one("standard deviation of the", "variance of the", "forecast for the")
+        return f"what is the {{{figure}}} {noun} of {self.noun(label, True)}", None
 
     def small_talk(self, label):
         if self.chance(0.3):

@@ -53,4 +53,7 @@ class Offline:
         return sorted(scores, key=lambda hit: (-scores[hit], len(hit.folded)))[:limit]
 
     def resolve(self, keys: Iterable[str]) -> list[Node]:
-        return [Node(key, self._named[key] or key, self.graph.nodes[key].labels) for key in keys]
+        return [
+            Node(key, self._named[key] or key, self.graph.nodes[key].labels, element_id=key)
+            for key in keys
+        ]

@@ -1,10 +1,9 @@
 """Fetches the two pretrained models, and writes what Clew takes from them.
 
-`python -m training.pretrained START.npz` writes the vocabulary and the word vectors into the
-package, and the encoder's starting weights to START.npz.
+The vocabulary, the word pieces and the word vectors go into the package, and the encoder's
+starting weights into the work folder.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,9 @@ from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from transformers import AutoModel, AutoTokenizer
 
-from clew.agent.language.lexicon import MODEL_FOLDER, has_vector
+from clew.agent.parser.lexicon import MODEL_FOLDER, has_vector
+from training.options import options_of
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WORD_MODEL = "sentence-transformers/all-mpnet-base-v2"
 DIMENSIONS = 128
 
@@ -41,15 +40,25 @@ def word_vectors(words: list[str]) -> np.ndarray:
     return (rows @ directions).numpy()
 
 
-def main(start: Path) -> None:
-    pieces = Path(hf_hub_download(ENCODER, "vocab.txt")).read_text("utf-8").rstrip("\n").split("\n")
-    (MODEL_FOLDER / "vocabulary.txt").write_text("\n".join(pieces), "utf-8")
-    weights = load_file(hf_hub_download(ENCODER, "model.safetensors"))
+def fetch(start: Path, encoder: str) -> None:
+    weights = load_file(hf_hub_download(encoder, "model.safetensors"))
+    weights = {name.removeprefix("bert."): array for name, array in weights.items()}
     table, scales = to_bytes(weights.pop("embeddings.word_embeddings.weight"))
     halves = {name: array.astype(np.float16) for name, array in weights.items()}
-    np.savez(start, table=table, scales=scales, **halves)
+    np.savez(start, **halves)
+    rows = np.zeros(len(table), [("steps", np.int8, table.shape[1]), ("scale", np.float32, (1,))])
+    rows["steps"], rows["scale"] = table, scales
+    np.save(MODEL_FOLDER / "pieces.npy", rows)
+
+
+def main(start: Path, encoder: str) -> None:
+    fetch(start, encoder)
+    pieces = Path(hf_hub_download(encoder, "vocab.txt")).read_text("utf-8").rstrip("\n").split("\n")
+    (MODEL_FOLDER / "vocabulary.txt").write_text("\n".join(pieces), "utf-8")
     np.save(MODEL_FOLDER / "vectors.npy", to_bytes(word_vectors([*filter(has_vector, pieces)]))[0])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    given = options_of()
+    if not (given.work / "start.npz").exists():
+        main(given.work / "start.npz", given.encoder)

@@ -2,7 +2,20 @@
 
 from dataclasses import replace
 
-from clew.cypher.plan import AnyOf, Match, Mean, Measure, Not, Plan, Property, Rank, Step, Test
+from clew.cypher.plan import (
+    AnyOf,
+    Join,
+    Match,
+    Mean,
+    Measure,
+    Not,
+    Plan,
+    Property,
+    Rank,
+    Step,
+    Test,
+    Within,
+)
 from training.domains import Attribute, Domain, Kind, Relation
 from training.notation import PROPERTY_KINDS, Slot
 
@@ -48,6 +61,14 @@ class Reifier:
             if measure.function == "value":
                 return Plan("list", values)
             return Plan("measure", values, Measure("count"))
+        if plan.columns:
+            columns = (
+                Measure("value", (Join(f".{name}", "out", Match(f"{label}.{name}")),))
+                if self._moved(label, each.property) and (name := each.property.name)
+                else each
+                for each in plan.columns
+            )
+            return replace(plan, subject=subject, columns=tuple(columns))
         if plan.kind == "group" and self._moved(label, plan.group_by):
             back = Step(f".{plan.group_by.name}", "in", subject)
             measure = self._measure(label, measure)
@@ -94,6 +115,8 @@ class Reifier:
                 return Not(self._clause(label, inner))
             case AnyOf(clauses):
                 return AnyOf(tuple(self._clause(label, inner) for inner in clauses))
+            case Within():
+                return clause
             case Step():
                 return replace(clause, target=self._match(clause.target))
         measure, value = clause.measure, clause.value

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from clew.agent.english.words import FUNCTION_WORDS, name_words, stem
-from clew.agent.language.lexicon import lexicon
+from clew.agent.parser.lexicon import lexicon
 from training.domains import Attribute, Domain, Kind
 from training.phrases import Unsayable
 from training.reading import CORPUS, read_file

@@ -89,6 +89,7 @@ class Sketch:
             shape = shapes[each.start, each.type, each.end]
             ends, starts = (_NODES if side == "1" else _NODES // 2 for side in shape[::2])
             mutual = each.mutual or shape == "sym"
+            each = replace(each, properties=tuple(sized(x, False) for x in each.properties))
             patterns.append(
                 replace(each, count=_NODES, starts=starts, ends=ends, parallel=False, mutual=mutual)
             )

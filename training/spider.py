@@ -19,6 +19,7 @@ from clew.graph_store.errors import ClewError
 from clew.graph_store.evidence import properties_of
 from clew.graph_store.running import run
 from clew.graph_store.space import Space
+from training.options import options_of
 from training.sql.tables import Table, Untranslatable, read_tables
 from training.sql.translation import translations
 
@@ -93,4 +94,5 @@ def main(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    given = options_of()
+    main(given.data, given.work)

@@ -8,8 +8,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from clew.agent.language.lexicon import MODEL_FOLDER, lexicon
-from clew.agent.language.thesaurus import FILE
+from clew.agent.parser.lexicon import MODEL_FOLDER, lexicon
+from clew.agent.parser.thesaurus import FILE
 
 SENSES, STEPS = 3, 2
 VAGUE = 1_500

@@ -12,9 +12,9 @@ from clew.agent.consulting.passages import passage_line
 from clew.agent.consulting.plans import plain_reading
 from clew.agent.interpreting import checked, extracted
 from clew.agent.knowledge import View
-from clew.agent.language.mentions import Mention
 from clew.agent.models.chat import Session
 from clew.agent.models.chat.prompts import DRIVE
+from clew.agent.parser.mentions import Mention
 from clew.agent.results import Passage, Step
 from clew.cypher.describe import describe
 from clew.cypher.shape import is_named

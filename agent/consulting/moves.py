@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from clew.agent.consulting.advice import a_few
 from clew.agent.consulting.grounding import stems
 from clew.agent.knowledge import View
-from clew.agent.language.mentions import Mention
-from clew.agent.language.searching import Shape
+from clew.agent.parser.mentions import Holder, Mention
+from clew.agent.parser.shapes import Shape
 from clew.cypher.catalog import Catalog, PropertyInfo
 from clew.cypher.describe import words
 from clew.cypher.plan import (
@@ -137,8 +137,8 @@ def _clauses(
     for info in catalog.label(label).properties if label is not None else ():
         value = {"number": mention.number, "date": mention.period}.get(info.kind)
         name, title = words(info.name), f":{label}.{info.name}"
-        if any((each.owner, each.property) == (label, info.name) for each in mention.holders):
-            stored = mention.stored_as(str(label), info.name)
+        if mention.holder == Holder(str(label), info.name):
+            stored = mention.stored
             test = Test(_value(info), "=", stored)
             yield f"whose {name} is {stored}", test, (title, "=", _title(mention))
         elif value is not None:

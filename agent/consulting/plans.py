@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.interpreting import Candidate, candidates, checked, extracted, parser_for
 from clew.agent.knowledge import View
-from clew.agent.language.parser import Parser
-from clew.agent.language.readings import Reading, phrase_of
-from clew.agent.language.searching import Shape
 from clew.agent.learning.policy import Meaning
+from clew.agent.parser.parser import Parser
+from clew.agent.parser.readings import Reading, phrase_of
+from clew.agent.parser.shapes import Shape
 from clew.cypher.plan import Plan
 from clew.cypher.shape import is_portrait
 from clew.graph_store.errors import UserError

@@ -8,8 +8,8 @@ from clew.agent.consulting.plans import adopted, joined, plain_reading
 from clew.agent.consulting.rewording import reword, schema_words, split_question
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.language.parser import Parser
 from clew.agent.models.chat import Session
+from clew.agent.parser.parser import Parser
 
 _FEWEST_TO_SPLIT = 4
 """Content words, a name's among them."""

@@ -8,7 +8,7 @@ from typing import Self
 from rapidfuzz import fuzz
 
 from clew.agent.english.words import split, stem
-from clew.agent.language.lexicon import lexicon
+from clew.agent.parser.lexicon import lexicon
 
 _ORDINALS = (
     ("1", "one", "first", "1st", "former"),
@@ -58,6 +58,8 @@ def picked(reply: str, options: Sequence[Option]) -> list[Option]:
     content = [w.folded for w in words if w.is_content and w.folded not in _IDLE]
     if exact := [each for each in options if each.text.casefold() == reply.casefold()]:
         return exact
+    if len(options) == 1 and not content and {*spoken} & {"yes", "ok"} and "not" not in spoken:
+        return [*options]
     if len(content) <= 1:
         word = content[0] if content else "one" if spoken == ["one"] else ""
         for option, names in zip(options, _ORDINALS, strict=False):
@@ -72,7 +74,7 @@ def picked(reply: str, options: Sequence[Option]) -> list[Option]:
         content = [word for word in content if spoken.index(word) < spoken.index("not")]
     fits = [[_fit(word, option.text) for word in content] for option in options]
     strange = sum(not any(column) for column in zip(*fits, strict=True))
-    asks = any(word in _ASKS for word in spoken[:2])
+    asks = any(word in _ASKS for word in spoken[:2]) or reply.rstrip().endswith("?")
     if not content or strange >= (1 if asks else max(len(content), 1)) or strange > 3:
         return list(options) if reply.strip(" .").isdigit() else []
     scores = [sum(row) for row in fits]

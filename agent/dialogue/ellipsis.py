@@ -10,7 +10,7 @@ from clew.agent.dialogue.spans import names_in
 from clew.agent.english import analyse
 from clew.agent.english.analysis import Analysis
 from clew.agent.english.words import split
-from clew.agent.language.mentions import Mention, Question
+from clew.agent.parser.mentions import Mention, Question
 
 Link = Callable[[str], Question | None]
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss", "oprd", "appos", "npadvmod")
@@ -148,7 +148,7 @@ def _slots(question: Question) -> list[_Slot]:
     kinds: dict[tuple[int, int], frozenset[str]] = {}
     good = [m for m in question.mentions if m.sure or _is_telling(m, question)]
     for mention in good:
-        own = [mention.label or mention.kind, *(holder.property for holder in mention.holders)]
+        own = [mention.label or mention.kind, *(each.property for each in [mention.holder] if each)]
         span = mention.start, mention.end
         kinds[span] = kinds.get(span, frozenset()).union(own)
     words = question.words

@@ -32,13 +32,21 @@ class Gist:
     recount: Literal["count", "list"] | None = None
     shape: tuple[str, ...] = ()
     """Of the plan that answered it."""
+    plan: str = ""
+    earlier: str = ""
+    """The plan by which it was read, and the one that it changed, as `following` stores them."""
     unsettled: bool = False
     """Whether Clew asked what the message meant."""
 
     @property
     def paraphrase(self) -> Paraphrase:
         return Paraphrase(
-            self.text, pins=self.pins, among=self.among, without=self.without, recount=self.recount
+            self.text,
+            pins=self.pins,
+            among=self.among,
+            without=self.without,
+            recount=self.recount,
+            earlier=self.earlier,
         )
 
     def to_json(self) -> str:

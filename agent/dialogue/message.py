@@ -71,6 +71,11 @@ def read_message(analysis: Analysis, names: Sequence[Span]) -> Message:
         return around("ask", "ask")
     if "ask" in acts:
         asked = around("ask", "ask")
+        start, end = asked.tokens
+        seam = [each.text.isalnum() for each in analysis.tokens[end - 1 : end + 1]]
+        if states and seam == [True, True] and not start and not message.is_personal:
+            # With no mark between them, the clause is the question's own: "the town Ada lives in".
+            return replace(around("ask", "ask", *STATEMENTS), states=False)
         return asked if states else _with_fragments(asked, segments)
     if "wrong" in acts and (given := _IT_WAS.match(around("wrong", "tell").core)):
         return replace(message, purpose="wrong", core=given[1], states=False)

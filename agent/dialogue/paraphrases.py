@@ -44,6 +44,8 @@ class Paraphrase:
     sources: tuple[str, ...] = ()
     """The ids of those, and of the turns that did."""
     before_told: str = ""
+    earlier: str = ""
+    """The plan that these words change, as `following` stores it."""
 
     @property
     def as_said(self) -> str:
@@ -55,7 +57,9 @@ class Paraphrase:
         """Tells it from the other paraphrases of its message."""
         groups = (*(pin.group for pin in self.pins), self.among)
         keys = (each.key or each.text for group in groups for each in group[:3])
-        return "|".join([self.text, self.recount or "", *keys])
+        return "|".join(
+            [self.text, self.recount or "", *keys, *[self.earlier] * bool(self.earlier)]
+        )
 
     def edited(self, start: int, end: int, words: str, group: Group = ()) -> "Paraphrase":
         """With other words for some characters. Those that name the group are pinned to it."""

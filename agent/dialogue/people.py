@@ -6,7 +6,7 @@ import numpy as np
 
 from clew.agent.english.taxonomy import is_a, is_noun, singular
 from clew.agent.english.words import name_words, split
-from clew.agent.language.lexicon import lexicon
+from clew.agent.parser.lexicon import lexicon
 
 _SHE, _HE = ("she", "her", "woman", "girl"), ("he", "his", "man", "boy")
 _AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "ee", "man", "eur", "yst")

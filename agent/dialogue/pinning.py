@@ -7,7 +7,7 @@ from clew.agent.dialogue.gist import Before
 from clew.agent.dialogue.paraphrases import Group, Pin
 from clew.agent.dialogue.people import is_person
 from clew.agent.english.referents import Referent
-from clew.agent.language.mentions import Mention, Question
+from clew.agent.parser.mentions import Mention, Question
 from clew.cypher.plan import Node
 from clew.graph_store.folding import fold
 from clew.graph_store.space import Space
@@ -62,9 +62,10 @@ def _is_called(referent: Referent, mentions: Sequence[Mention]) -> bool:
 
 def _meaning(question: Question, start: int, end: int, group: Group, space: Space) -> Question:
     nodes = nodes_of(group, space)
-    if not nodes:
-        return question
     text = question.span(start, end)
+    if not nodes:
+        why = f'The "{text}" that we spoke of is no longer in the graph.'
+        return question.without(range(start, end), why) if group[0].key else question
     mention = Mention("node", start, end, text, sure=True, label=group[0].label, nodes=nodes)
     mentions = [mention, *(other for other in question.mentions if not other.overlaps(mention))]
     return replace(question, mentions=tuple(sorted(mentions, key=lambda m: (m.start, m.end))))

@@ -23,6 +23,8 @@ _POSITIONS = {
 }
 _PLURAL = ("those", "these")
 _TIMES = ("day", "week", "month", "year", "morning", "evening", "weekend", "time", "moment")
+_AT_HAND = (*_TIMES, *(f"{each}s" for each in _TIMES), "graph", "database")
+"""After "this", these need no earlier turn."""
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "attr")
 
 
@@ -83,7 +85,7 @@ def _at(token: Token, analysis: Analysis, names: Sequence[Span]) -> Iterator[Poi
         doubt = 2.5 if _has_own_antecedent(token, analysis, names) else 0.0
         if following[0] in ("one", "ones", "two", "three", "guy", "guys"):
             yield pointer(2, sort)
-        elif following[0] in ("who", "that", "which", "with") or (rest and rest[0].lemma in _TIMES):
+        elif following[0] in ("who", "that", "which", "with", *_AT_HAND):
             return
         elif is_noun and rest[0].entity not in ("DATE", "TIME"):
             yield pointer(2, sort, noun=rest[0].lemma, doubt=doubt)
@@ -102,8 +104,13 @@ def _is_bare(noun: Token, analysis: Analysis) -> bool:
 
 
 def _has_own_antecedent(token: Token, analysis: Analysis, names: Sequence[Span]) -> bool:
-    """A name before it, or a noun whose own clause it stands in: "writers who edit their work"."""
-    if any(end <= token.start for _, end in names):
+    """A name before it, a noun that it is added to ("boats and their owners"), or a noun whose own
+    clause it stands in ("writers who edit their work")."""
+    before = analysis.tokens[: token.index]
+    is_added = token.tag == "PRP$" and any(each.lemma in ("and", "with") for each in before[-1:])
+    if any(end <= token.start for _, end in names) or (
+        is_added and any(each.tag[:2] == "NN" for each in before)
+    ):
         return True
     above = token
     while above.head != above.index:

@@ -13,7 +13,7 @@ from clew.agent.dialogue.spans import Span, names_in
 from clew.agent.dialogue.subsets import subsets, without_else
 from clew.agent.english import analyse
 from clew.agent.english.analysis import Analysis
-from clew.agent.language.mentions import Question
+from clew.agent.parser.mentions import Question
 
 MOST_PARAPHRASES = 5
 _SHORT = 9

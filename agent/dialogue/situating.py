@@ -11,7 +11,7 @@ from clew.agent.dialogue.quotations import quotations
 from clew.agent.dialogue.spans import inside, names_in
 from clew.agent.english.foreign import is_foreign
 from clew.agent.english.words import stem
-from clew.agent.language.mentions import Question
+from clew.agent.parser.mentions import Question
 
 _SURE = 0.8
 _HELP = re.compile(r"\W*(help( me)?|what can you do|who are you)\W*", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clew.agent.language.mentions import Question
+from clew.agent.parser.mentions import Question
 
 Span = tuple[int, int]
 """In characters."""

@@ -28,6 +28,8 @@ _WORDS = ("description", "synonyms")
 class Edited:
     dictionary: Dictionary
     terms: dict[str, str]
+    lines: dict[str, int]
+    """Of the questions that the file gives."""
 
 
 def read(path: Path, space: Space, terms: Mapping[str, str]) -> Edited:
@@ -54,7 +56,7 @@ class _Reader:
         self._path, self._catalog, self._told = path, space.stored.catalog, space.dictionary
 
     def whole(self, root: yaml.Node, terms: Mapping[str, str]) -> Edited:
-        given = self._fields(root, ("labels", "relationships", *SECTIONS), "section")
+        given = self._fields(root, ("labels", "relationships", *SECTIONS, "questions"), "section")
         told, catalog = self._told, self._catalog
         if "labels" in given:
             owners = {each.name: each.properties for each in catalog.labels}
@@ -77,7 +79,16 @@ class _Reader:
                     self._refuse(key, f"{phrase!r} is already in the {found[term_key(phrase)][2]}")
                 found[term_key(phrase)] = phrase, meaning, section
         sections = {phrase: x for phrase, _, x in found.values() if x != "glossary"}
-        return Edited(replace(told, sections=sections), {x[0]: x[1] for x in found.values()})
+        questions, lines = {} if "questions" in given else dict(told.questions), {}
+        for key, value in self._pairs(given.get("questions")):
+            if (question := self._text(key)) in questions:
+                self._refuse(key, f"{question!r} is given twice")
+            if not isinstance(value, yaml.ScalarNode) or not value.value.strip():
+                self._refuse(value, "its Cypher belongs here, on lines of its own after `|`")
+            questions[question] = value.value.encode(errors="replace").decode().strip()
+            lines[question] = key.start_mark.line + 1
+        told = replace(told, sections=sections, questions=questions)
+        return Edited(told, {x[0]: x[1] for x in found.values()}, lines)
 
     def _owners(
         self,

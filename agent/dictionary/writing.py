@@ -50,6 +50,11 @@ def written(space: Space, terms: Mapping[str, str]) -> str:
         lines += ["", f"{section}:  # as in  {_HINTS[section]}"]
         own = (each for each in terms if told.sections.get(each, "glossary") == section)
         lines += (f"  {_quoted(each)}: {_quoted(terms[each])}" for each in sorted(own))
+    lines += ["", "questions:  # each as `Its words?: |`, with its Cypher underneath"]
+    for question, cypher in told.questions.items():
+        is_plain = cypher.replace("\n", "").isprintable()
+        lines.append(f"  {_quoted(question)}: {'|' if is_plain else _quoted(cypher)}")
+        lines += (f"    {each}" for each in cypher.split("\n") if is_plain)
     return "\n".join(lines) + "\n"
 
 

@@ -6,12 +6,12 @@ from time import perf_counter
 
 from clew.agent.consulting.trust import examine
 from clew.agent.doctor.checks import Check, Finding, attempt
-from clew.agent.language.searching import session as parser_session
 from clew.agent.models.chat import Chat, embedder_for
 from clew.agent.models.chat.prompts import PROBE
 from clew.agent.models.embedding import LOCAL_MODEL
 from clew.agent.models.reading import READER
 from clew.agent.models.reranking import RERANKER
+from clew.agent.parser.searching import session as parser_session
 from clew.agent.settings import Settings
 
 

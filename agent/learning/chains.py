@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from clew.agent.language.mentions import Question
-from clew.agent.language.schema import Schema
-from clew.agent.language.searching import Shape
+from clew.agent.parser.mentions import Question
+from clew.agent.parser.schema import Schema
+from clew.agent.parser.shapes import Shape
 from clew.cypher.shape import OPPOSITE
 
 MAX_CHAINS = 400

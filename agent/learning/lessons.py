@@ -14,10 +14,9 @@ from clew.agent.interpreting import (
     parser_for,
 )
 from clew.agent.knowledge import View
-from clew.agent.language.readings import without_other
-from clew.agent.language.searching import Shape
 from clew.agent.learning.chains import chains
 from clew.agent.learning.policy import Meaning, Policy
+from clew.agent.parser.shapes import Shape, without_other
 from clew.agent.workflow.decomposition import decompose
 from clew.agent.workflow.scheduling import solve
 from clew.graph_store.beliefs import Belief
@@ -41,9 +40,11 @@ class Lesson:
     Unless they are `complete`, the answers may be only some of the right ones.
     """
 
-    def __init__(self, text: str, answers: Sequence[str], view: View, *, complete: bool) -> None:
+    def __init__(
+        self, text: str, answers: Sequence[str], view: View, *, complete: bool, earlier: str = ""
+    ) -> None:
         self.text, self._answers, self._complete = text, answers, complete
-        self._view = view
+        self._view, self._earlier = view, earlier
         self._question = extracted(text, view)[0]
         self._candidates: dict[object, Candidate] = {}
         self._fits: dict[object, float] = {}
@@ -90,7 +91,7 @@ class Lesson:
         return changes
 
     def _propose(self, view: View, search: tuple[int, float], shapes: list[Shape] | None) -> None:
-        parser = parser_for(self._question, view)
+        parser = parser_for(self._question, view, self._earlier)
         if shapes is None:
             hits = view.space.names.exact(map(fold, self._answers[:20]))
             ends = {label for hit in hits for label in hit.labels}

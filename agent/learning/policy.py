@@ -13,8 +13,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from clew.agent.english.words import FUNCTION_WORDS, stem
-from clew.agent.language.parser import NONE
-from clew.agent.language.searching import Shape
+from clew.agent.parser.shapes import NONE, Shape
 from clew.graph_store.beliefs import Belief
 
 Vector = dict[str, float]

@@ -1,13 +1,15 @@
 """Teaching: questions with their answers, in bulk, for everyone in a space."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from clew.agent.knowledge import View
+from clew.agent.learning.dictation import Dictation
 from clew.agent.learning.lessons import Lesson
 from clew.agent.learning.policy import Meaning, likeness_of
 from clew.graph_store.beliefs import EVERYONE, Belief
+from clew.graph_store.errors import UserError
 from clew.graph_store.learning import Event
 from clew.graph_store.progress import Progress
 from clew.graph_store.trained import KeptExample, keep_examples
@@ -20,8 +22,17 @@ _ALIKE = 0.1
 @dataclass(frozen=True)
 class Example:
     question: str
-    answers: tuple[str, ...]
-    """All of them. None at all says that the graph cannot answer the question."""
+    answers: tuple[str, ...] | None = None
+    """All of them. An empty tuple says that the graph cannot answer the question."""
+    cypher: str | None = None
+    """A read query that answers it, beside the answers or in their place."""
+
+
+@dataclass(frozen=True)
+class Refused:
+    example: int
+    """Its place among those given, from 0."""
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -31,20 +42,26 @@ class Taught:
     """The questions for which no plan gave the answers. Nothing was learned from them."""
     event: str | None
     """For undoing it. None if there was nothing new to learn."""
+    refused: tuple[Refused, ...] = ()
+    """The examples whose Cypher could not be taught."""
 
 
 def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught:
-    policy, lessons = view.own_policy(), []
+    policy, refused = view.own_policy(), []
+    studied: dict[Lesson | Dictation, Example] = {}
     changes: list[Belief] = []
     for done, example in enumerate(examples):
         progress("Finding the plans", done, len(examples))
-        lesson = Lesson(example.question, example.answers, view, complete=True)
-        lesson.is_wary = True
-        changes += lesson.study(policy, EVERYONE)
-        lessons.append(lesson)
+        try:
+            studied[lesson := _lesson(example, view)] = example
+        except UserError as error:
+            refused.append(Refused(done, str(error)))
+        else:
+            changes += lesson.study(policy, EVERYONE)
     progress("Finding the plans", len(examples), len(examples))
-    for lesson in lessons:
-        lesson.is_wary = _is_outvoted(lesson, lessons)
+    lessons, guesses = list(studied), [each for each in studied if isinstance(each, Lesson)]
+    for guess in guesses:
+        guess.is_wary = _is_outvoted(guess, guesses)
     for number in range(1, PASSES):
         before = len(changes)
         for lesson in Random(number).sample(lessons, len(lessons)):
@@ -56,8 +73,18 @@ def teach(examples: Sequence[Example], view: View, progress: Progress) -> Taught
     event = Event("teach", EVERYONE, f"{len(examples):,} examples")
     view.learning.write([(event, changes)])
     stored = event.id if changes else None
-    keep_examples(view.space, _kept(examples, lessons), stored)
-    return Taught(len(lessons) - len(unexplained), unexplained, stored)
+    keep_examples(view.space, _kept(studied), stored)
+    return Taught(len(lessons) - len(unexplained), unexplained, stored, tuple(refused))
+
+
+def _lesson(example: Example, view: View) -> Lesson | Dictation:
+    if example.cypher:
+        return Dictation(example.question, example.cypher, example.answers, view)
+    if example.answers is None:
+        raise UserError("It has neither answers nor Cypher.")
+    lesson = Lesson(example.question, example.answers, view, complete=True)
+    lesson.is_wary = True
+    return lesson
 
 
 def _is_outvoted(lesson: Lesson, lessons: Sequence[Lesson]) -> bool:
@@ -75,14 +102,14 @@ def _votes(meaning: Meaning, others: Iterable[Meaning]) -> int:
     return sum(likeness_of(meaning.phrase, phrase) > _ALIKE for phrase in same)
 
 
-def _kept(examples: Sequence[Example], lessons: Sequence[Lesson]) -> list[KeptExample]:
+def _kept(studied: Mapping[Lesson | Dictation, Example]) -> list[KeptExample]:
     """For `clew train`."""
     kept = []
-    for example, lesson in zip(examples, lessons, strict=True):
+    for lesson, example in studied.items():
         if lesson.best:
             meaning = lesson.best.meaning
             keys = [key for _, key, _ in meaning.names]
             kept.append(
-                KeptExample(lesson.text, meaning.phrase, meaning.shape, keys, example.answers)
+                KeptExample(lesson.text, meaning.phrase, meaning.shape, keys, example.answers or ())
             )
     return kept

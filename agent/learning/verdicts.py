@@ -55,7 +55,7 @@ class Verdict:
         self._turn, self._view, self._policy = turn, view, view.own_policy()
         self._result = Result.model_validate_json(turn.result)
         self._memo = Memo.from_json(turn.readings)
-        self._question = read_gist(turn.gist, turn.question).text
+        self._gist = read_gist(turn.gist, turn.question)
         self._leading = [
             each.number
             for each in self._result.interpretations
@@ -98,7 +98,9 @@ class Verdict:
         """Someone who names only a part of what they were shown says that the rest is wrong."""
         shown = {normal(answer.name) for answer in self._result.answers}
         narrowed = set(map(normal, answers)) < shown
-        lesson = Lesson(self._question, answers, self._view, complete=narrowed)
+        lesson = Lesson(
+            self._gist.text, answers, self._view, complete=narrowed, earlier=self._gist.earlier
+        )
         changes = lesson.study(self._policy, self._view.user)
         if lesson.best is None:
             raise UserError(

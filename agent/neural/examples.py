@@ -9,10 +9,10 @@ from clew.agent.comparing import normal
 from clew.agent.dialogue.gist import read_gist
 from clew.agent.english.words import split
 from clew.agent.knowledge import View
-from clew.agent.language.searching import Shape
 from clew.agent.neural.retrieval import Subgraph, retrieve
 from clew.agent.neural.sampling import WIDTH
 from clew.agent.neural.walks import Atlas, Hop, Walk, plan_of
+from clew.agent.parser.shapes import Shape
 from clew.cypher.describe import describe
 from clew.cypher.plan import Node
 from clew.graph_store.beliefs import Belief

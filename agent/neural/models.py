@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
-from clew.agent.language.focus import Focus
 from clew.agent.neural.arrays import Engine
+from clew.agent.parser.focus import Focus
 from clew.graph_store.errors import UserError
 from clew.graph_store.space import Space
 from clew.graph_store.trained import list_models, load_model

@@ -12,14 +12,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from clew.agent.language.readings import Reading
-from clew.agent.language.searching import Shape
 from clew.agent.neural.arrays import Floats
 from clew.agent.neural.layer import Layer
 from clew.agent.neural.retrieval import retrieve
 from clew.agent.neural.sampling import WIDTH, sampled
 from clew.agent.neural.text import familiarity
 from clew.agent.neural.walks import Walk
+from clew.agent.parser.readings import Reading
+from clew.agent.parser.shapes import Shape
 from clew.cypher.plan import Node
 from clew.graph_store.surroundings import Surroundings
 

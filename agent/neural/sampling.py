@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clew.agent.knowledge import View
-from clew.agent.language.lexicon import lexicon
 from clew.agent.neural.arrays import NOTHING, POWERS, Floats, Ints, Sample
 from clew.agent.neural.retrieval import Subgraph
 from clew.agent.neural.text import hashed, meaning, spelling
 from clew.agent.neural.walks import Atlas, Walk
+from clew.agent.parser.lexicon import lexicon
 from clew.cypher.plan import Node
 from clew.graph_store.surroundings import Surroundings
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.agent.english.words import name_words, stem
-from clew.agent.language.lexicon import Floats, lexicon
 from clew.agent.neural.arrays import BUCKETS, Hops, Ints
 from clew.agent.neural.walks import Atlas
+from clew.agent.parser.lexicon import Floats, lexicon
 
 _PAIR_BITS = 2**17
 

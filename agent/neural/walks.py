@@ -3,8 +3,8 @@
 from itertools import product
 from typing import NamedTuple
 
-from clew.agent.language.schema import Schema
-from clew.agent.language.searching import Shape
+from clew.agent.parser.schema import Schema
+from clew.agent.parser.shapes import Shape
 from clew.cypher.plan import Match, Node, Plan, Step
 
 _KINDS = ("list", "count", "ask", "get")

@@ -31,6 +31,11 @@ class Question:
     line: int = 0
     supporting: tuple[str, ...] = ()
     """The ids of the passages that the answer rests on."""
+    rows: tuple[tuple[str | None, ...], ...] = ()
+    """The table that it should get, where its answers are only the first column."""
+    cypher: str | None = None
+    is_answered: bool = True
+    """False where the line gives a query, or says that no rows can be given, and no answers."""
 
 
 def read_questions(
@@ -85,7 +90,7 @@ def _rows(lines: Sequence[str], path: Path) -> Iterator[tuple[int, dict[str, Any
             problem = f"expected {len(names)} fields between {SEPARATORS[separator]}"
             raise malformed(path, line, f"{problem}, found {len(cells)}")
         row: dict[str, Any] = dict(zip_longest(names, [cell or None for cell in cells]))
-        for name in row.keys() & {"answers", "supporting"}:
+        for name in row.keys() & {"answers", "supporting", "rows"}:
             text = row[name] or ""
             row[name] = [each.strip() for each in text.split("|") if each.strip()]
             with suppress(ValueError):
@@ -111,20 +116,39 @@ def _question(found: dict[str, Any], line: int, answered: bool) -> Question:
     conversation, user = _text(found, "conversation"), _text(found, "user")
     if not answered:
         return Question(text, conversation=conversation, user=user, line=line)
-    if "answers" not in found:
+    cypher, rows = _text(found, "cypher"), _table(found.get("rows") or [])
+    is_answered = bool(rows) or (
+        found.get("answers") is not None and not (cypher and not found["answers"])
+    )
+    if not is_answered and not cypher and "rows" not in found:
         raise ValueError('"answers" is missing. Write [] if the graph does not hold the answer')
+    first = dict.fromkeys(row[0] or "" for row in rows)
     aliases = found.get("aliases") or {}
     if not isinstance(aliases, dict):
         raise ValueError('"aliases" must map an answer to a list of its other spellings')
     return Question(
         text,
-        _names(found["answers"], '"answers"'),
+        _names(found.get("answers") or [*first], '"answers"'),
         {name: _names(others, 'each entry of "aliases"') for name, others in aliases.items()},
         _text(found, "kind"),
         conversation,
         user,
         line,
         _names(found.get("supporting") or [], '"supporting"'),
+        rows,
+        cypher,
+        is_answered,
+    )
+
+
+def _table(rows: object) -> tuple[tuple[str | None, ...], ...]:
+    if not isinstance(rows, list) or not all(
+        isinstance(row, list) and len(row) == len(rows[0]) > 0 for row in rows
+    ):
+        raise ValueError('"rows" must be a list of lists, all of one length')
+    return tuple(
+        tuple(None if cell is None else _names([cell], 'each of "rows"')[0] for cell in row)
+        for row in rows
     )
 
 

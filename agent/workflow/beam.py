@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Hashable, Sequence
+from itertools import permutations
 
+from clew.agent.comparing import same_rows
 from clew.agent.interpreting import Candidate
 from clew.agent.settings import Settings
 from clew.agent.workflow.state import Branch, Standing
@@ -10,10 +12,12 @@ from clew.agent.workflow.state import Branch, Standing
 FOUND_NOTHING = 3.0
 """What a reading's log score loses by finding nothing: people mostly ask about what is there."""
 COUNTED_NOTHING = 0.7
-"""The same for a count of 0 and for "no"."""
+"""The same for a count of 0. A "no" loses nothing, or any reading that gives "yes" would gain."""
 TRAILS = 0.3
 """The adaptive beam drops a branch whose probability is this far behind the best."""
 PLATEAU = 0.5
+_FULLER = 0.3
+Table = frozenset[tuple[object, ...]]
 _WIDER = 3
 """On a plateau the floor is divided by this."""
 
@@ -29,12 +33,8 @@ def standing_of(
     for branch in branches:
         scores[branch.index] -= _misfit(branch)
         if branch.finished:
-            outcome = branch.outcome
             nothing = candidates[branch.index].paraphrase.signature
-            rows = (
-                outcome.rows if outcome.values else ()
-            )  # A rank's figure is no part of its answer.
-            results[branch.index] = frozenset(outcome.names + rows) or nothing
+            results[branch.index] = _table(branch) or nothing
     for index in _evasions(candidates, branches):
         scores[index] -= FOUND_NOTHING
     weights = [math.exp(score - max(scores)) for score in scores]
@@ -43,8 +43,26 @@ def standing_of(
     groups: dict[Hashable, list[int]] = {}
     for index in sorted(results, key=lambda index: -probabilities[index]):
         groups.setdefault(results[index], []).append(index)
+    _join_the_fuller(groups, probabilities)
     ranked = sorted(groups.values(), key=lambda group: -sum(probabilities[i] for i in group))
-    return Standing(probabilities, tuple(map(tuple, ranked)))
+    is_hollow = any(x.index == ranked[0][0] and not x.outcome.matched for x in branches)
+    return Standing(probabilities, tuple(map(tuple, ranked)), is_hollow)
+
+
+def _table(branch: Branch) -> Table:
+    """A rank's figure is no part of its answer."""
+    outcome, is_a_list = branch.outcome, branch.solution.questions[-1].plan.kind == "list"
+    return frozenset(zip(outcome.names) if is_a_list or not outcome.rows else outcome.rows)
+
+
+def _join_the_fuller(groups: dict[Hashable, list[int]], probabilities: Sequence[float]) -> None:
+    """A table that holds all of another answers that reading too, unless it is far less likely."""
+    weights = {key: sum(probabilities[index] for index in own) for key, own in groups.items()}
+    tables = sorted((x for x in groups if isinstance(x, frozenset)), key=lambda x: -weights[x])
+    for one, other in permutations(tables, 2):
+        is_open = one in groups and other in groups and weights[one] > _FULLER * weights[other]
+        if is_open and len(one) >= len(other) and same_rows([*one], [*other]):
+            groups[one] += groups.pop(other)
 
 
 def _evasions(candidates: Sequence[Candidate], branches: Sequence[Branch]) -> list[int]:
@@ -68,7 +86,8 @@ def _misfit(branch: Branch) -> float:
     if branch.outcome.empty:
         return FOUND_NOTHING
     if not branch.outcome.matched:
-        return FOUND_NOTHING if dead_end else COUNTED_NOTHING
+        is_a_count = branch.solution.questions[-1].plan.kind != "exists"
+        return FOUND_NOTHING if dead_end else COUNTED_NOTHING * is_a_count
     return 0.0
 
 

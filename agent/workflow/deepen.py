@@ -1,8 +1,10 @@
 """deepen: read each paraphrase in full, against the graph."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 from langgraph.runtime import Runtime
 
 from clew.agent.dialogue import confining
@@ -24,6 +26,10 @@ _IDLE_ELSE = 2.5
 _DETOUR = 1.4
 """For each hop that a paraphrase needs beyond the most direct one. A pronoun that is given the
 wrong kind of thing still has readings, but they go the long way round."""
+_PLAUSIBLE = 4.0
+_POINTED, _UNHEEDED = 0.7, 0.03
+"""The least weight of the readings that do without the last plan: where a pronoun was given what
+it points to, and where none was."""
 _SURE_ENOUGH = -1.0
 """The least score of a reading whose answers a told fact may be joined to."""
 
@@ -34,6 +40,8 @@ def deepen(state: State, runtime: Runtime[Context]) -> Update:
         return {}
     readings = [_read(each, state.window, view, steps) for each in state.paraphrases]
     merged = _merged(readings)
+    if state.following and not view.policy.has_reading(merged[0].reading.phrase):
+        merged = _blended(merged, _read(state.following, state.window, view, []))
     if state.choice:
         wanted = {option.signature for option in state.choice.options}
         picks = [each for each in merged if each.signature in wanted]
@@ -68,7 +76,7 @@ def _read(
     question = favoured(question, window, view.space)
     question = pinned(question, paraphrase.text, paraphrase.pins, view.space)
     shapes = [paraphrase.shape] if paraphrase.shape else []
-    found = candidates(parser_for(question, view), view, shapes=shapes)
+    found = candidates(parser_for(question, view, paraphrase.earlier), view, shapes=shapes)
     if any(each.reading.shape in shapes for each in found):
         best = found[0].score
         found = [_shifted(c, _AS_BEFORE * (c.reading.shape in shapes)) for c in found]
@@ -115,9 +123,27 @@ def _merged(readings: list[list[Candidate]]) -> list[Candidate]:
     return sorted(merged.values(), key=lambda candidate: -candidate.score)
 
 
+def _blended(alone: list[Candidate], following: list[Candidate]) -> list[Candidate]:
+    """The parser that has seen the last plan tells how likely the message is to need it."""
+    total = _total(following)
+    plans = {each.reading.plan for each in alone if each.score > alone[0].score - _PLAUSIBLE}
+    own = [_shifted(x, -total) for x in following if x.reading.plan not in plans | {None}]
+    shared = sum(math.exp(x.score - total) for x in following if x.reading.plan in plans | {None})
+    paraphrase = alone[0].paraphrase
+    shift = math.log(shared + (_POINTED if paraphrase.pins else _UNHEEDED)) - _total(alone)
+    taken = {each.reading.plan for each in own}
+    rest = (_shifted(each, shift) for each in alone if each.reading.plan not in taken)
+    return sorted((*rest, *own), key=lambda candidate: -candidate.score)
+
+
+def _total(found: list[Candidate]) -> float:
+    return float(np.logaddexp.reduce([each.score for each in found]))
+
+
 def _only(picks: list[Candidate], merged: list[Candidate]) -> list[Candidate]:
     """The readings that the user picked, as equals, and a refusal that cannot outscore them."""
     refusal = next(each for each in merged if each.reading.plan is None)
+    picks = [replace(each, is_vouched=True) for each in picks]
     return [*(_shifted(each, -each.score) for each in picks), _shifted(refusal, -8 - refusal.score)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from langgraph.runtime import Runtime
 
+from clew.agent.dialogue.following import follow_up
 from clew.agent.dialogue.gist import window_of
 from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.paraphrases import Paraphrase, with_told_names
@@ -70,6 +71,8 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
             with_told_names(each, view.memory.substitutions(analyse(each.text), context.now))
             for each in found
         ]
+    following = follow_up(message.core, state.window) if view.focus else None
+    found = found or [Paraphrase(message.core)] * bool(following)
     steps += [
         Step(stage="expand", thought=f"It may mean: {each.text}", observation=each.reason)
         for each in found
@@ -81,4 +84,5 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
             observation="no" if found else "on none that I have",
         )
     ]
-    return {"paraphrases": tuple(found), "dangling": "" if found else resolution.dangling}
+    dangling = "" if found else resolution.dangling
+    return {"paraphrases": tuple(found), "following": following, "dangling": dangling}

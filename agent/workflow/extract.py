@@ -5,7 +5,7 @@ from langgraph.runtime import Runtime
 from clew.agent.dialogue.message import read_message
 from clew.agent.dialogue.spans import names_in
 from clew.agent.english import analyse
-from clew.agent.language.mentions import Mention
+from clew.agent.parser.mentions import Mention
 from clew.agent.results import Step
 from clew.agent.workflow.state import Context, State, Update
 
@@ -32,13 +32,15 @@ def extract(state: State, runtime: Runtime[Context]) -> Update:
         [f"it {_DOES[message.purpose]}", *map(_said, question.mentions if question else ())]
     )
     step = Step(stage="extract", thought="What does the message do and name?", observation=found)
-    return {"message": message, "steps": [step], "warnings": [*filter(None, [view.space.drift()])]}
+    failure = view.keeper and view.keeper.failure
+    return {"message": message, "steps": [step], "warnings": [*filter(None, [failure])]}
 
 
 def _said(mention: Mention) -> str:
     if mention.nodes:
         names = [mention.nodes[0].name, *(node.name for node, _ in mention.namesakes)]
         return f'"{mention.text}" may be {mention.label} {" or ".join(names)}'
-    holders = ", ".join(f"{holder.owner}.{holder.property}" for holder in mention.holders)
-    kind = {"value": f"a value of {holders}", "quoted": "a quotation"}.get(mention.kind)
+    if holder := mention.holder:
+        return f'"{mention.text}" may be a value of {holder.owner}.{holder.property}'
+    kind = {"ordinal": "a place in an order", "quoted": "a quotation"}.get(mention.kind)
     return f'"{mention.text}" may be {kind or f"a {mention.kind}"}'

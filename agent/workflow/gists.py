@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from clew.agent.dialogue.confining import is_of_a_set
+from clew.agent.dialogue.following import stored
 from clew.agent.dialogue.gist import MOST_REFERENTS, Gist
 from clew.agent.dialogue.message import Message
 from clew.agent.dialogue.paraphrases import Paraphrase
@@ -13,9 +14,9 @@ from clew.agent.english import Analysis, analyse
 from clew.agent.english.referents import Referent
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.language.mentions import Mention
 from clew.agent.memory.results import Reading, Recollection
 from clew.agent.memory.understanding import referents
+from clew.agent.parser.mentions import Mention
 from clew.agent.results import Answer
 from clew.agent.workflow.state import Branch, Perusal
 from clew.cypher.labels import UNLABELLED
@@ -29,7 +30,7 @@ def gist_of_reading(
     candidate: Candidate, branch: Branch | None, answers: Sequence[Answer] = ()
 ) -> Gist:
     reading, paraphrase = candidate.reading, candidate.paraphrase
-    question = candidate.parser.question
+    question = candidate.parser.setting.question
     taken = {node for _, node in reading.names}
     named = [
         _referent(node, mention.label)
@@ -40,6 +41,7 @@ def gist_of_reading(
         named.append(replace(paraphrase.among[0], role="named"))
     found = list(_found(branch, answers)) if branch else []
     gist = _asked(paraphrase, [*found[:MOST_REFERENTS], *_once(named)])
+    gist = replace(gist, plan=stored(reading.plan))
     if not answers or reading.plan is None:
         return gist
     partial, of_a_set = len(answers) > MOST_REFERENTS, is_of_a_set(reading.plan)
@@ -98,6 +100,7 @@ def _asked(paraphrase: Paraphrase, referents: Sequence[Referent]) -> Gist:
         paraphrase.without,
         paraphrase.sources,
         recount=paraphrase.recount,
+        earlier=paraphrase.earlier,
     )
 
 

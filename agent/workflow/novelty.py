@@ -7,7 +7,7 @@ is reached only that way is a true answer, but the least wanted one.
 from dataclasses import replace
 
 from clew.agent.knowledge import View
-from clew.agent.language.readings import Reading
+from clew.agent.parser.readings import Reading
 from clew.agent.workflow.decomposition import map_nested
 from clew.agent.workflow.state import Branch
 from clew.cypher.earlier import Earlier

@@ -8,9 +8,9 @@ from clew.agent.dialogue.gist import read_gist, window_of
 from clew.agent.dialogue.situating import as_heard, in_context
 from clew.agent.english.foreign import is_foreign
 from clew.agent.knowledge import View
-from clew.agent.language.mentions import Question
-from clew.agent.language.readings import phrase_of
 from clew.agent.memory.listening import listen
+from clew.agent.parser.mentions import Question
+from clew.agent.parser.readings import phrase_of
 from clew.agent.results import Step
 from clew.agent.workflow.state import Context, State, Update
 from clew.cypher.describe.english import listed

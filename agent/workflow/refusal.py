@@ -6,13 +6,14 @@ from rapidfuzz import fuzz
 
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
-from clew.agent.language.mentions import Mention
-from clew.agent.language.parser import Parser
-from clew.agent.language.readings import runs
-from clew.agent.language.tags import Tag
-from clew.agent.workflow.state import Branch
+from clew.agent.parser.mentions import Mention
+from clew.agent.parser.parser import Parser
+from clew.agent.parser.readings import runs
+from clew.agent.parser.tags import Tag
+from clew.agent.workflow.state import Branch, State
 from clew.cypher.describe import words
 from clew.cypher.describe.english import listed, plural
+from clew.graph_store.doubts import Undecided
 from clew.graph_store.folding import fold
 
 EMPTY_SPACE = (
@@ -29,6 +30,25 @@ def found_nothing(said: str, branch: Branch) -> str:
     *earlier, _ = branch.solution.hops
     empty = next((hop for hop in earlier if hop.status == "empty"), None)
     return f"{text} The trail ends at {empty.question.text}." if empty else text
+
+
+def obstacle(state: State) -> str:
+    """Why even the right reading can have no answer: what it names has left the graph, or the data
+    leaves the answer open."""
+    if not state.standing:
+        return ""
+    leader = state.candidates[state.standing.leaders[0]]
+    question, tags = leader.parser.question, leader.parser.tags
+    used = {index for each in leader.reading.used for index in range(each.start, each.end)}
+    gone = {
+        span.start: why
+        for span, why in question.gone
+        if not used.issuperset(span)
+        if any(tags[i, Tag.NAME] > 0.5 or (i and question.words[i].text[0].isupper()) for i in span)
+    }
+    hops = state.leading.solution.hops if state.leading else ()
+    doubts = (each.outcome.warnings[0] for each in hops if isinstance(each.outcome, Undecided))
+    return " ".join(gone.values()) or next(doubts, "")
 
 
 def refusal(parser: Parser, candidates: Sequence[Candidate], winner: Candidate, view: View) -> str:
@@ -51,7 +71,14 @@ def _not_understood(parser: Parser, view: View) -> str:
     question = parser.question
     linked = {i for m in question.mentions if m.sure or not m.nodes for i in range(m.start, m.end)}
     linked |= {i for m in question.mentions if m.quality > 0.9 for i in range(m.start, m.end)}
-    names = runs(i for i in range(len(question.words)) if parser.tags[i, Tag.NAME] > 0.5)
+    marked = {
+        i
+        for i, word in enumerate(question.words)
+        if i and word.text[1:].islower() and word.text[0].isupper()
+    }
+    numbered = {i + 1 for i in marked for x in question.words[i + 1 : i + 2] if x.text.isdigit()}
+    tagged = {i for i in range(len(question.words)) if parser.tags[i, Tag.NAME] > 0.5}
+    names = runs(sorted(tagged | marked | numbered))
     absent = [
         question.span(start, end)
         for start, end in names

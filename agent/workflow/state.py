@@ -76,6 +76,8 @@ class Standing:
     """For each candidate."""
     groups: tuple[tuple[int, ...], ...]
     """The readings whose result is known, by result; the likeliest of each come first."""
+    is_hollow: bool = False
+    """Whether the leading result is a count of 0, or a "no"."""
 
     @property
     def leaders(self) -> tuple[int, ...]:
@@ -126,6 +128,8 @@ class State(BaseModel):
     window: tuple[InstanceOf[Before], ...] = ()
     has_memories: bool = False
     paraphrases: tuple[InstanceOf[Paraphrase], ...] = ()
+    following: InstanceOf[Paraphrase] | None = None
+    """The message as a change to the last turn's plan."""
     dangling: str = ""
     """Words of a question that point to nothing that was spoken of."""
     hearing: InstanceOf[Hearing] | None = None

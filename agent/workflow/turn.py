@@ -30,16 +30,17 @@ from clew.graph_store.turns import (
     save_checkpoint,
 )
 
-_ATTEMPTS = 8
+_ATTEMPTS, _LOOKS = 8, 2
+_UNSURE = 0.5
 _TURNS_READ = 2 * WINDOW
 """Greetings and verdicts take no place in the window, so more turns are read than it holds."""
 
 
 def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener | None) -> Result:
-    """Again if a load committed meanwhile, or if the connection broke and nothing was stored."""
-    for _ in range(_ATTEMPTS - 1):
+    """Again if the graph proves to have changed, or the connection broke with nothing stored."""
+    for number in range(_ATTEMPTS - 1):
         try:
-            return _attempt(knowledge, user, state, listener)
+            return _attempt(knowledge, user, state, listener, looks=number < _LOOKS)
         except Outdated:
             continue
         except Interrupted:
@@ -49,7 +50,9 @@ def take_turn(knowledge: Knowledge, user: str, state: State, listener: Listener 
     return _attempt(knowledge, user, state, listener)
 
 
-def _attempt(knowledge: Knowledge, user: str, state: State, listener: Listener | None) -> Result:
+def _attempt(
+    knowledge: Knowledge, user: str, state: State, listener: Listener | None, looks: bool = False
+) -> Result:
     began = time.perf_counter()
     # A LangSmith key in the environment would otherwise send every turn to that service.
     with counting() as tally, tracing_context(enabled=False):
@@ -66,12 +69,22 @@ def _attempt(knowledge: Knowledge, user: str, state: State, listener: Listener |
         except Exception:
             view.space.check_unchanged(view.changes)
             raise
+        state = _after_a_look(state, view) if looks else state
         checkpoint = saver.to_json() if stopped else None
         result = view.together(partial(_commit, state, checkpoint, conversation))
     if listener:
         for step in result.steps[len(state.steps) :]:
             listener(TurnEvent(kind="step", step=step))
     return with_usage(result, context)
+
+
+def _after_a_look(state: State, view: View) -> State:
+    result = state.result
+    if result is None or not state.paraphrases:
+        return state
+    if warning := view.look_again(result.status != "answered" or result.confidence < _UNSURE):
+        result = result.model_copy(update={"warnings": (*result.warnings, warning)})
+    return state.model_copy(update={"result": result})
 
 
 def _commit(state: State, checkpoint: str | None, before: Conversation, view: View) -> Result:

@@ -213,6 +213,8 @@ class Expressions:
         if other is None:
             raise PlanError(f"The test {test.operator!r} needs a value.")
         if isinstance(other, Mean | Match):
+            if () not in scope.places:
+                raise PlanError("A group has no node to compare with others.")
             other = self._peers(test, other, scope.places[()])
         if not isinstance(other, Expression):
             return compare_with_given(self._dialect, term, test, other)
@@ -307,13 +309,12 @@ class Expressions:
         return Term(operation.cypher.format(*terms), kind_of(formula))
 
     def _schema_list(self, formula: Formula, scope: Scope) -> str:
-        """A node's labels or property names, but only those that the catalog shows."""
+        """Labels or property names, but only those that the catalog shows."""
         [operand] = formula.operands
         assert isinstance(operand, Expression)
-        known, each = (
-            self._dialect.catalog.schema_names(formula.operator),
-            self._dialect.fresh("name"),
-        )
+        of_links = isinstance(operand, Measure) and operand.property == LINK
+        known = self._dialect.catalog.schema_names(formula.operator, of_links)
+        each = self._dialect.fresh("name")
         listed = f"{formula.operator}({self.term(operand, scope)})"
         return f"[{each} IN {listed} WHERE {each} IN {self._dialect.value(sorted(known))}]"
 

@@ -113,6 +113,7 @@ class Rescoping:
         source = self._backup.source
         stored |= {"name": self._space, "space": self._space, "source": source}
         stored |= {"restoring": None, "learning": int(stored["learning"])}
+        stored["dictionary"] = self._with_free_ids("dictionary", stored.get("dictionary"))
         if stored.get("edition"):
             marker = self._marker if source == "loaded" else None
             catalog = catalog_from_json(json.loads(stored["catalog"]))

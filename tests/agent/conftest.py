@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from clew.agent import Agent
+from clew.agent.knowledge import View
 from clew.graph_store.credentials import Credentials
 from support.potteries import agent_on, export
 
@@ -20,6 +21,11 @@ def potteries(
     with agent_on(neo4j_server) as agent:
         agent.load(export(tmp_path_factory.mktemp("potteries") / "graph.jsonl"), allow_shared=True)
         yield agent
+
+
+@pytest.fixture(scope="session")
+def view(potteries: Agent) -> View:
+    return potteries._knowledge.view("linguist")
 
 
 @pytest.fixture

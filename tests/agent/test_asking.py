@@ -61,7 +61,7 @@ def test_values_counts_extremes_filters_and_yes_or_no(potteries, question, expec
 @pytest.mark.parametrize(
     ("question", "some_rows"),
     [
-        ("How many vases did each potter make?", {("Mirela Voss", 3), ("ines_okafor", 0)}),
+        ("How many vases did each potter make?", {("Mirela Voss", 3), ("Ansel Quill", 1)}),
         ("How many vases are there of each colour?", {("blue", 3), ("green", 2), ("red", 1)}),
     ],
 )

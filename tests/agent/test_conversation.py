@@ -77,6 +77,11 @@ def test_a_real_choice_is_asked_about_and_the_reply_settles_it(talk, reply):
     assert names(talk("Who painted it?")) == {"Tobin Ashgrove"}
 
 
+def test_a_new_question_picks_no_option_by_a_word_that_it_shares(talk):
+    assert talk(TWO_VASES, "Who made it?").status == "clarify"
+    assert names(talk("Did Ansel Quill paint Quiet Ember?")) == {"no"}
+
+
 def test_a_new_topic_may_follow_a_clarifying_question(talk):
     assert talk(TWO_VASES, "Who made it?").status == "clarify"
     assert names(talk("Where does Ansel Quill work?")) == {"Room 101"}

@@ -86,6 +86,16 @@ def test_it_is_applied_and_outlives_reloads_and_exports(agent_with, new_agent, t
     assert (list(agent.glossary()), "holds up" in agent.schema()) == (["live case"], True)
 
 
+def test_its_questions_are_taught_and_go_with_it(agent_with, tmp_path):
+    agent, path = agent_with(NODES, EDGES), tmp_path / "dictionary.yaml"
+    cypher = "MATCH (c:Case) WHERE c.wt > 4 RETURN c.state"
+    agent.apply_schema(write(path, f"questions:\n  Any zorbs past 4?: |\n    {cypher}\n"))
+    assert names(agent.ask("Any zorbs past 3?", learn=False)) == {"open", "closed"}
+    assert cypher in agent.schema() and not agent.apply_schema(write(path, agent.schema()))
+    agent.apply_schema(write(path, "questions:\n"))
+    assert names(agent.ask("Any zorbs past 3?", learn=False)) != {"open", "closed"}
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "problem"),
     [
@@ -106,6 +116,7 @@ def test_it_is_applied_and_outlives_reloads_and_exports(agent_with, new_agent, t
         ("  no: closed", "\tno: closed", 16, "not YAML"),
         ("live case:", "NO:", 18, "already in the glossary"),
         ("cases whose state is open", "", 18, "are words"),
+        ("sets:", "questions:\n  Which?: MATCH (x:Cas) RETURN x\nsets:", 18, "Cas"),
         (FILE, "# nothing", 1, "empty"),
     ],
 )

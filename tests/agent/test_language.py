@@ -1,36 +1,17 @@
-"""What comes before the parser's model: linking, literals, the glossary and the grammar."""
+"""What comes before the parser's model: linking, literals and the glossary."""
 
 import sys
 from datetime import date
-from random import Random
 
 import pytest
 
 from clew.agent.english.words import split
 from clew.agent.interpreting import extracted
-from clew.agent.knowledge import Knowledge
-from clew.agent.language.actions import KEYWORD, Actions
-from clew.agent.language.drafts import Draft
-from clew.agent.language.grammar import MAX_ACTIONS
-from clew.agent.language.literals import find_literals
-from clew.agent.workflow.decomposition import decompose
-from clew.agent.workflow.scheduling import solve
-from clew.cypher.compiler import to_cypher
-from clew.cypher.describe import describe
+from clew.agent.parser.literals import find_literals
 from clew.cypher.plan import Range
-from clew.graph_store.connection import Connection
-from clew.graph_store.store import Store
 from support.potteries import EDGES, NODES, names
 
 TODAY = date(2031, 12, 15)
-
-
-@pytest.fixture(scope="module")
-def view(potteries, neo4j_server):
-    connection = Connection(neo4j_server)
-    space = Store(connection, connection).space(potteries.settings.space)
-    yield Knowledge(potteries.settings, space).view("linguist")
-    connection.close()
 
 
 def linked(view, text):
@@ -163,29 +144,6 @@ def test_the_glossary_goes_with_its_space(potteries, new_agent):
     potteries.drop_space(agent.settings.space)
     agent.define("maker", "Potter")
     assert agent.glossary() == {"maker": "Potter"}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_every_walk_through_the_grammar_gives_a_plan_that_runs(view, seed):
-    text = 'Mirela Voss, Ansel Quill, Dawn Heron, Emberworks, Harnwick, blue, "an", 2, 40, 1990s'
-    question, random = extracted(text, view)[0], Random(seed)
-    actions = Actions(question, view.focus.whole.schema, range(len(question.words)))
-    catalog, plans = view.space.catalog, set()
-    while len(plans) < 12:
-        draft = Draft(actions, 3, [word.text for word in question.words])
-        while draft.choice and draft.choice.options and len(draft.history) < MAX_ACTIONS // 2:
-            options = draft.choice.options
-            ending = KEYWORD["end"] in options and random.random() < 0.55
-            draft.take(KEYWORD["end"] if ending else random.choice(options))
-        if draft.plan and draft.plan not in plans:
-            plans.add(draft.plan)
-            assert draft.copy().plan == draft.plan
-            said = describe(draft.plan, catalog)
-            assert "RETURN" in to_cypher(draft.plan, catalog), said
-            whole = view.run(draft.plan)
-            stepped = solve(decompose(draft.plan, catalog), view.run)
-            assert not stepped.problems, said
-            assert sorted(stepped.outcome.names) == sorted(whole.names), said
 
 
 def test_a_name_may_be_turned_round_or_misspelt_but_not_both(potteries):

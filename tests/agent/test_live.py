@@ -51,7 +51,9 @@ def indexed(space):
     return sorted(map(str, space.records.read(ENTRIES, {"edition": space.edition})))
 
 
-def test_nothing_new_is_denied_and_nothing_gone_is_swapped(club):
+@pytest.mark.parametrize("small", [keeper.SMALL, 0])
+def test_nothing_new_is_denied_and_nothing_gone_is_swapped(club, monkeypatch, small):
+    monkeypatch.setattr(keeper, "SMALL", small)
     for question, expected in {
         "Which members are in Leith?": {"Bo Marsh"},
         "Who owns Skua?": {"Ève Røux"},
@@ -63,6 +65,7 @@ def test_nothing_new_is_denied_and_nothing_gone_is_swapped(club):
         "Which member has y9953 or was flagged in Smuggling?": set(),
     }.items():
         assert names(club.ask(question)) == expected, question
+    assert "no longer" in club.ask("Who owns Gull?").text
     assert club.catalog().property("Member", "shoe").kind == "number"
     assert club.stats().labels == {"Boat": 3, "Harbour": 1, "Member": 3}
     assert not any(x in str(indexed(club._knowledge.space)) for x in ("y9953", "Smuggling"))

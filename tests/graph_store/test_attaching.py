@@ -59,7 +59,6 @@ def test_attach_then_detach_leaves_no_trace(club):
     with pytest.raises(UserError, match="only reads"):
         load(space, GraphData())
     store.drop("loaded")
-    assert space.drift() is None
     detach(space)
     assert dump(club) == before
 
@@ -108,15 +107,11 @@ def test_attaching_again_catches_up(remote, club):
     attach(remote, names={"Boat": ["hull", "title"]}, **PRIVATE)
     where = {"space": remote.name}
     remote.records.write("CREATE (:ClewFact {space: $space})", where)
-    club.write("MATCH (m:Member {memberId: 1}) CREATE (m)-[:LOGGED]->(:Audit)")
-    assert remote.drift() is None
     club.write("CREATE (:Boat {title: 'Tern', hull: 'fir'})")
-    assert "(+1 node)" in remote.drift()
     revision = remote.refresh().graph
 
     attach(remote)
     assert remote.refresh().graph > revision
-    assert remote.drift() is None
     assert [hit.text for hit in remote.names.exact(["fir tern", "sesame", "hush"])] == ["fir Tern"]
     assert len(remote.records.read("MATCH (f:ClewFact {space: $space}) RETURN f", where)) == 1
 

@@ -13,7 +13,7 @@ from clew.graph_store.triples import Triples
 
 def test_a_new_space_is_empty_and_usable(store, space):
     assert space.name in [each.name for each in store.spaces()]
-    assert (space.stats().nodes, space.catalog.labels, space.drift()) == (0, (), None)
+    assert (space.stats().nodes, space.catalog.labels) == (0, ())
     assert space.names.exact(["a"]) == space.names.similar(["a"]) == space.nodes.resolve("a") == []
     assert space.communities.list() == space.communities.around(["a"]) == []
 

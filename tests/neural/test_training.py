@@ -158,7 +158,8 @@ def test_with_no_model_on_torch_is_never_imported(trained, neo4j_server, monkeyp
     point_at(monkeypatch, neo4j_server, trained.settings.space)
     script = (
         "import sys; from clew.agent import Agent; agent = Agent(infer=True); agent.models();"
-        f"print(agent.ask('Where does {POTTERS[0]} work?').text, 'torch' in sys.modules)"
+        f"print(agent.ask('Where does {POTTERS[0]} work?').answers[0].name, "
+        "'torch' in sys.modules)"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout == "Emberworks False\n", ran.stderr

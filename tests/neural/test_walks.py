@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clew.agent.language.schema import Schema
 from clew.agent.neural.text import familiarity, wordings
 from clew.agent.neural.walks import Atlas
+from clew.agent.parser.schema import Schema
 from clew.cypher.catalog import Catalog, LabelInfo, Pattern
 
 ATLAS = Atlas(

@@ -8,7 +8,7 @@ from random import Random
 
 from lemminflect import getInflection
 
-from clew.agent.language.lexicon import lexicon
+from clew.agent.parser.lexicon import lexicon
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 FILMS = re.compile(r"\b(film|movie|cinema|actor|actress|hollywood)", re.IGNORECASE)

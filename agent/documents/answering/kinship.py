@@ -1,7 +1,7 @@
 """Words for relatives that stand for two steps, such as "maternal uncle"."""
 
 from clew.agent.documents.answering.wording import NAME, Wording, phrase, words
-from clew.agent.language.kinship import STEPS
+from clew.agent.parser.kinship import STEPS
 
 _SIDES = {"paternal": "father", "maternal": "mother"}
 _THROUGH = {word: ways[0] for word, ways in STEPS.items() if len(ways) == 1}

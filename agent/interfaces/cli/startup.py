@@ -35,7 +35,7 @@ def defer(package: str) -> None:
 def load_model_meanwhile() -> None:
     """Use another core while the workflow is imported. A failure recurs where the model is used."""
     from clew.agent.english import analyse
-    from clew.agent.language.searching import session
+    from clew.agent.parser.searching import session
 
     pool = ThreadPoolExecutor(1)
     for name in ("encoder", "decoder"):

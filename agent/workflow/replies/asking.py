@@ -8,6 +8,7 @@ from clew.agent.dialogue.gist import Gist
 from clew.agent.dialogue.paraphrases import said
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
+from clew.agent.parser.mentions import Mention
 from clew.agent.results import Result
 from clew.agent.workflow.confidence import CLEAR, confidence
 from clew.agent.workflow.listing import of_the_graph
@@ -16,11 +17,14 @@ from clew.agent.workflow.replies.reply import Reply
 from clew.agent.workflow.state import State
 from clew.cypher.describe.english import listed
 from clew.cypher.plan import Match, Node
+from clew.graph_store.folding import fold
 
 MOST_OPTIONS = 5
 _LONGEST_MARK = 60
 RIVALS = 1.5
 """A reading is offered if the leader is at most this many times as likely."""
+_COVERED = 0.75
+"""Asking helps only if the readings offered hold this much of the probability between them."""
 
 
 def rivals_in(state: State) -> list[int]:
@@ -30,11 +34,38 @@ def rivals_in(state: State) -> list[int]:
         return []
     found = {branch.index for branch in state.branches if not branch.outcome.empty}
     rivals = [
-        group[0]
+        group
         for group in standing.groups
         if group[0] in found and standing.share_of(group) * RIVALS >= standing.share
-    ]
-    return rivals[:MOST_OPTIONS] if len(rivals) > 1 else []
+    ][:MOST_OPTIONS]
+    outlines = [state.candidates[group[0]].reading.outline for group in rivals]
+    namesakes = [x for x, own in zip(rivals, outlines, strict=True) if own == outlines[0]]
+    rivals = namesakes if len(namesakes) > 1 else rivals  # One thing is asked at a time.
+    offered = [state.candidates[group[0]] for group in rivals]
+    is_of_whom = len({(x.paraphrase.pins, x.reading.names) for x in offered}) == len(offered)
+    is_a_choice = is_of_whom or sum(map(standing.share_of, rivals)) >= _COVERED
+    return [group[0] for group in rivals] if len(rivals) > 1 and is_a_choice else []
+
+
+def doubted_names(state: State) -> list[Mention]:
+    """Those of the leading reading that may be someone else's than the node's that it takes."""
+    if not state.standing or state.choice:
+        return []
+    reading = state.candidates[state.standing.leaders[0]].reading
+    return [each for each in reading.used if each.spelling == "another"] if reading.plan else []
+
+
+def about_names(doubted: Sequence[Mention], state: State, blank: Result) -> Reply:
+    assert state.standing is not None and state.message is not None
+    index = state.standing.leaders[0]
+    leader, taken = state.candidates[index], dict(state.candidates[index].reading.names)
+    meant = listed([taken[fold(each.text)].name for each in doubted], "and")
+    readings = of_the_graph(state.candidates, state.standing, (), [index])
+    reply = Reply(blank, Gist("question", leader.paraphrase.text)).but(interpretations=readings)
+    option = Option(meant, index + 1, leader.signature)
+    reply = ask(reply, Pending(state.turn, state.message.analysis.text, (option,)))
+    absent = listed([f'"{each.text}"' for each in doubted], "or")
+    return reply.but(text=f"The graph has no {absent}. Do you mean {meant}?")
 
 
 def about_readings(rivals: Sequence[int], state: State, blank: Result, view: View) -> Reply:

@@ -9,8 +9,8 @@ from clew.agent.dialogue.confining import is_of_a_set, recounted
 from clew.agent.dialogue.gist import MOST_REFERENTS
 from clew.agent.english.words import name_words, stem
 from clew.agent.knowledge import View
-from clew.agent.language.parser import Parser
-from clew.agent.language.readings import Reading, further_words, runs
+from clew.agent.parser.parser import Parser
+from clew.agent.parser.readings import Reading
 from clew.agent.results import Answer, Evidence, Fact, Result
 from clew.agent.workflow.confidence import AGREED, confidence
 from clew.agent.workflow.gists import gist_of_reading
@@ -26,6 +26,7 @@ from clew.cypher.describe.english import listed
 from clew.cypher.operations import is_figure
 from clew.cypher.plan import Plan
 from clew.cypher.shape import is_portrait
+from clew.graph_store.folding import fold
 from clew.graph_store.profile import as_text
 from clew.graph_store.running import Outcome
 
@@ -71,6 +72,9 @@ def from_the_graph(state: State, blank: Result, view: View) -> Reply:
         text += "".join(f"; {aspect} {value}" for aspect, value in rows)
     elif sureness <= AGREED:
         text += f" (taking it to ask {winner.said})"
+    if slips := _slips(winner.reading):
+        text += f" ({slips})"
+        reply = reply.warning([f"{slips}."] * bool(outcome.rows))
     first = tuple(map(told_fact, told))
     meant = answers
     is_followed = state.conversation != state.turn
@@ -95,6 +99,13 @@ def from_the_graph(state: State, blank: Result, view: View) -> Reply:
     )
 
 
+def _slips(reading: Reading) -> str:
+    taken = {said: node.name for said, node in reading.names}
+    slips = (each for each in reading.used if each.spelling == "slip")
+    pairs = [f'"{each.text}" to be {taken.get(fold(each.text), each.stored)}' for each in slips]
+    return f"I took {listed(pairs, 'and')}" if pairs else ""
+
+
 def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
     warnings = [
         f'I did not understand "{words}", and left it out.' for words in reading.unexplained
@@ -104,10 +115,6 @@ def _left_out(parser: Parser, reading: Reading, view: View) -> list[str]:
         if stand_in.broader and stem(stand_in.word) in plan_words:
             said = parser.question.words[index].text
             warnings.append(f'I read "{said}" as "{stand_in.word}", which is broader.')
-    for run in runs(further_words(parser)):
-        warnings.append(
-            f'I answer one thing at a time, and left out "{parser.question.span(*run)}".'
-        )
     if any(type in title for _, type, _ in view.without for title in reading.shape):
         warnings.append("Facts that you marked as wrong were left out.")
     return warnings

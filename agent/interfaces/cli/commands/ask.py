@@ -46,8 +46,11 @@ def ask(
     ] = None,
     verbose: Verbose = False,
     as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Write only the table, as CSV.")] = False,
 ) -> None:
     """Answer a question, with the paths behind the answer."""
+    if as_csv and (as_json or batch):
+        raise UserError("--csv is for one question, and does not go with --json or --batch.")
     if (batch is None) == (not text):
         raise UserError('Give either a question, as in `clew ask "Who ...?"`, or --batch FILE.')
     if batch is not None:
@@ -61,6 +64,14 @@ def ask(
     )
     if as_json:
         terminal.write_json(result)
+        return
+    if as_csv:
+        from clew.agent.interfaces.cli.sheets import write_csv
+
+        if result.status != "answered":
+            raise UserError(f"There is no table to write. {result.text}")
+        terminal.warn(result.warnings)
+        write_csv(result)
         return
     from clew.agent.interfaces.cli.views.turn import show_turn
 

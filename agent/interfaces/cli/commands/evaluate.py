@@ -27,6 +27,8 @@ def evaluate(
     if agent.stats().source == "empty":
         terminal.warn([NO_GRAPH])
     marks = evaluating.evaluate(agent, questions, terminal.progress)
+    if left := len(questions) - len(marks):
+        terminal.warn([f"Questions with neither answers nor rows were left out: {left:,}."])
     failed = [each for each in marks if each.status == "error"]
     terminal.warn(f"{name_of(file)}, line {each.question.line}: {each.text}" for each in failed)
     total, kinds = evaluating.score(marks), evaluating.score_by_kind(marks)

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clew.agent.interfaces.cli import terminal
-from clew.agent.interfaces.cli.session import Json, Limit, command_line, open_agent, turn_id
+from clew.agent.interfaces.cli.session import (
+    Json,
+    Limit,
+    command_line,
+    exit_status,
+    open_agent,
+    turn_id,
+)
 from clew.graph_store.errors import UserError
 
 if TYPE_CHECKING:
@@ -62,22 +69,26 @@ def feedback(
 
 
 def teach(context: typer.Context, file: QuestionFile, as_json: Json = False) -> None:
-    """Learn from questions with their answers, for everyone in the space."""
+    """Learn from questions with their Cypher or their answers, for everyone in the space."""
     from clew.agent.interfaces.cli.commands.batch import name_of, questions_in
     from clew.agent.interfaces.cli.views.layout import counted, section
     from clew.agent.interpreting import checked
     from clew.agent.learning.teaching import Example
 
-    examples = []
-    for question in questions_in(file, answered=True):
+    examples, questions = [], questions_in(file, answered=True)
+    for question in questions:
+        answers = question.answers if question.is_answered else None
         try:
-            examples.append(Example(checked(question.text), question.answers))
+            examples.append(Example(checked(question.text), answers, question.cypher))
         except UserError as error:
             raise UserError(f"{name_of(file)}, line {question.line}: {error}") from None
     taught = open_agent(context).teach(examples)
+    for each in taught.refused:
+        terminal.error(f"{name_of(file)}, line {questions[each.example].line}: {each.reason}")
+    status = exit_status(UserError()) if taught.refused else 0
     if as_json:
         terminal.write_json(taught)
-        return
+        raise typer.Exit(status)
     explained = f"{taught.explained:,} of {counted(len(examples), 'example')}"
     terminal.show(terminal.plain(f"Found the reading behind {explained}.", "bold"))
     if taught.unexplained:
@@ -87,6 +98,7 @@ def teach(context: typer.Context, file: QuestionFile, as_json: Json = False) -> 
         title = "No reading gives the answers to these, so they taught nothing"
         terminal.show(section(title, *map(terminal.plain, lines)), "")
     _show_undo(context, taught.event)
+    raise typer.Exit(status)
 
 
 def learned(
