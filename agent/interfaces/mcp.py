@@ -58,9 +58,16 @@ def mcp_server(agent: Agent) -> MCPServer[Any]:
     def ask(question: str, conversation: str | None = None) -> Result:
         """Ask one question in English. It may take several hops, or follow up on the one before.
         If the status is clarify, call again with the number of one of the options. It changes
-        nothing that is remembered."""
+        nothing that is remembered. The result is brief: explain gives the rest."""
         with _explained():
-            return agent.ask(question, conversation=conversation or own_conversation, learn=False)
+            conversation = conversation or own_conversation
+            return _brief(agent.ask(question, conversation=conversation, learn=False))
+
+    @server.tool(annotations=_READS)
+    def explain(turn: str) -> Result:
+        """The whole result of a turn: all its evidence, passages, interpretations and steps."""
+        with _explained():
+            return agent.turn(turn)
 
     @server.tool(annotations=_ADDS)
     def remember(statement: str, conversation: str | None = None) -> Result:
@@ -101,6 +108,17 @@ def mcp_server(agent: Agent) -> MCPServer[Any]:
             return Rows(agent.cypher(query, exclusions=True))
 
     return server
+
+
+def _brief(result: Result) -> Result:
+    kept = {
+        "evidence": result.evidence[:1],
+        "passages": tuple(each for each in result.passages if each.cited),
+        "interpretations": tuple(
+            x for x in result.interpretations if x.fate in ("chosen", "offered")
+        ),
+    }
+    return result.model_copy(update=kept | {"steps": (), "communities": ()})
 
 
 def _description(agent: Agent) -> Description:

@@ -179,7 +179,11 @@ def test_the_openai_client_holds_a_conversation(url):
     client = OpenAI(
         base_url=f"{url}/v1", api_key="none", default_headers={"X-Clew-User": uuid4().hex}
     )
-    assert [model.id for model in client.models.list()] == ["clew"]
+    assert (
+        [model.id for model in client.models.list()]
+        == [client.models.retrieve("clew").id]
+        == ["clew"]
+    )
     messages = [
         {"role": "system", "content": "Be brief."},
         {"role": "user", "content": QUESTION["text"]},
@@ -205,6 +209,7 @@ def test_a_clients_request_for_a_title_is_no_turn(service):
     client.post("/api/ask", json={"text": "I live in Lyon."})
     chat = "USER: forget where I live\nASSISTANT: Forgotten.\n" + "USER: I own a yak.\n" * 200
     task = {"role": "user", "content": f"Name this chat in three words.\n{chat}"}
-    assert client.post("/v1/chat/completions", json={"messages": [task]}).status_code == 200
+    body = {"messages": [task], "stream": None}
+    assert client.post("/v1/chat/completions", json=body).status_code == 200
     assert len(client.get("/api/history").json()) == 1
     assert len(client.get("/api/memories").json()) == 1

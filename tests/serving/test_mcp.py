@@ -23,6 +23,7 @@ def test_the_official_client_holds_a_conversation(command):
             await call("ask", question="Who made Dawn Heron?")
             result = await call("ask", question="Who painted it?")
             assert result["answers"][0]["name"] == "Zoë Marchétti"
+            assert not result["steps"] and (await call("explain", turn=result["turn"]))["steps"]
             assert (await call("feedback", turn=result["turn"], right=True))["event"]
             assert (await call("remember", statement="I live in Lyon."))["status"] == "noted"
             await call("ask", question="Forget where I live.")

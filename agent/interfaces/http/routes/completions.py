@@ -36,20 +36,25 @@ class Completion(BaseModel):
 
     model: str = MODEL
     messages: list[ChatMessage] = Field(min_length=1)
-    stream: bool = False
+    stream: bool | None = None
 
 
 @router.get("/models")
 def models(caller: Caller) -> dict[str, Any]:
-    model = {"id": MODEL, "object": "model", "created": 0, "owned_by": "clew"}
-    return {"object": "list", "data": [model]}
+    return {"object": "list", "data": [model(MODEL, caller)]}
+
+
+@router.get("/models/{name}")
+def model(name: str, caller: Caller) -> dict[str, Any]:
+    if name != MODEL:
+        raise HTTPException(404, f"There is no model {name!r}. Ask for {MODEL!r}.")
+    return {"id": MODEL, "object": "model", "created": 0, "owned_by": "clew"}
 
 
 @router.post("/chat/completions", response_model=None)
 async def complete(completion: Completion, caller: Caller) -> object:
     """The last message is one turn. The whole result is in the extra field `clew`."""
-    if completion.model != MODEL:
-        raise HTTPException(404, f"There is no model {completion.model!r}. Ask for {MODEL!r}.")
+    model(completion.model, caller)
     if completion.messages[-1].role != "user":
         raise HTTPException(400, "The last message must be the user's.")
     result = await run_in_threadpool(_turn, completion.messages, caller)
