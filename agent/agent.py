@@ -17,7 +17,7 @@ from clew.agent.judging import judge
 from clew.agent.knowledge import Knowledge, View
 from clew.agent.learning.teaching import Example, Taught, teach
 from clew.agent.learning.verdicts import Feedback
-from clew.agent.models.chat import chat_for
+from clew.agent.llm.client import chat_for
 from clew.agent.neural.models import TrainedModel, models_of
 from clew.agent.results import Fact, Result, TurnEvent
 from clew.agent.settings import read_settings

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from clew.agent.consulting.facts import extract_facts
 from clew.agent.knowledge import View
+from clew.agent.llm.facts import extract_facts
 from clew.graph_store.documents.shelf import Shelf
 from clew.graph_store.progress import Progress
 

@@ -13,9 +13,9 @@ from cachetools import LRUCache
 
 from clew.agent.documents.library import Library
 from clew.agent.learning.policy import Policy
+from clew.agent.llm.client import Chat, embedder_for
 from clew.agent.lookups import has_loose_names, link_live, said_in
 from clew.agent.memory.memory import Memory
-from clew.agent.models.chat import Chat, embedder_for
 from clew.agent.models.embedding import Embedder
 from clew.agent.neural.models import ActiveModel
 from clew.agent.parser.focus import Focus

@@ -55,12 +55,12 @@ class Settings(BaseModel):
     openai_base_url: str = "https://api.openai.com/v1"
     openai_api_key: SecretStr = SecretStr("")
     temperature: float = Field(0, ge=0, le=2)
-    reply_tokens: int = Field(1024, ge=16, le=10**6)
-    context_window: int = Field(8192, ge=512, le=10**8)
-    request_seconds: float = Field(60, gt=0, le=10**6)
+    reply_tokens: int = Field(32_768, ge=16, le=10**6)
+    context_window: int = Field(128_000, ge=512, le=10**8)
+    request_seconds: float = Field(120, gt=0, le=10**6)
     turn_calls: int = Field(15, ge=0, le=1000)
-    turn_tokens: int = Field(30_000, ge=0, le=10**9)
-    turn_seconds: float = Field(180, gt=0, le=10**6)
+    turn_tokens: int = Field(200_000, ge=0, le=10**9)
+    turn_seconds: float = Field(300, gt=0, le=10**6)
     facts_at_load: int = Field(0, ge=0, le=10**9)
 
     @field_validator("openai_base_url")

@@ -20,7 +20,7 @@ from benchmarks.models import Turn, timed_turn
 from benchmarks.report import amount, log, paragraph, table
 from clew.agent import Agent
 from clew.agent.evaluating import compare
-from clew.agent.models.chat import endpoint
+from clew.agent.llm.client import endpoint
 from clew.agent.readers.questions import Question
 from clew.agent.settings import Settings
 from clew.cypher.catalog import Catalog, PropertyInfo
@@ -31,7 +31,6 @@ from clew.graph_store.profile import as_text
 
 GRAPH = "movies"
 _TOKENS = 300
-"""As many as Clew allows a query."""
 _TYPES = {"text": "STRING", "number": "INTEGER", "date": "DATE", "boolean": "BOOLEAN"}
 
 Rows = Sequence[Mapping[str, Any]]

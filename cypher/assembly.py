@@ -19,6 +19,7 @@ from clew.cypher.plan import (
     Order,
     Part,
     Plan,
+    PlanError,
     Rank,
     Test,
     Within,
@@ -276,7 +277,9 @@ def _root(pattern: Pattern, table: Plan) -> int:
 
 
 def _required(pattern: Pattern, node: int) -> int:
-    return node if node not in pattern.optional else min(pattern.component(node) - pattern.optional)
+    if not (required := pattern.component(node) - pattern.optional):
+        raise PlanError("an optional part is joined to nothing")
+    return node if node in required else min(required)
 
 
 def _counts_repeats(table: Plan) -> bool:

@@ -19,7 +19,7 @@ from clew.graph_store.turns import TurnRecord
 
 MAX_TERM = 200
 """The longest glossary phrase or meaning."""
-Cause = Literal["won", "right", "wrong", "answer", "reading", "fact", "teach"]
+Cause = Literal["won", "right", "wrong", "answer", "reading", "fact", "teach", "held"]
 
 
 def term_key(phrase: str) -> str:

@@ -1,8 +1,8 @@
-"""A space's trained models, and the examples that are kept for training them."""
+"""A space's trained models, the examples that are kept for training, and chat models' trials."""
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +49,18 @@ def kept_examples(space: Space) -> list[KeptExample]:
 def verdicts(space: Space, user: str) -> list[dict[str, Any]]:
     """The turns whose reading the user confirmed or corrected, with the changes, oldest first."""
     return space.records.read(statement("trained.verdicts"), {"space": space.name, "user": user})
+
+
+def trials_of(space: Space, key: str) -> dict[str, bool]:
+    """Whether a chat model was right, by question."""
+    rows = space.records.read(statement("trained.trials"), {"space": space.name, "key": key})
+    return {each[len(key) : -1]: each[-1] == "+" for row in rows for each in row["trials"]}
+
+
+def keep_trials(space: Space, key: str, trials: Mapping[str, bool]) -> None:
+    stored = [f"{key}{question}{'+' if right else '-'}" for question, right in trials.items()]
+    params = {"space": space.name, "key": key, "trials": stored}
+    space.records.write(statement("trained.keep_trials"), params)
 
 
 def save_model(

@@ -8,7 +8,7 @@ from clew.agent.dictionary.applying import store
 from clew.agent.dictionary.reading import MAX_TEXT
 from clew.agent.dictionary.writing import held_by
 from clew.agent.knowledge import Knowledge
-from clew.agent.models.chat.prompts import DESCRIBE
+from clew.agent.llm.prompts import DESCRIBE
 from clew.cypher.catalog import Catalog, PropertyInfo
 from clew.graph_store.dictionary import Dictionary, Entry
 from clew.graph_store.errors import UserError

@@ -4,15 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 from time import perf_counter
 
-from clew.agent.consulting.trust import examine
 from clew.agent.doctor.checks import Check, Finding, attempt
-from clew.agent.models.chat import Chat, embedder_for
-from clew.agent.models.chat.prompts import PROBE
+from clew.agent.llm.client import Chat, embedder_for
+from clew.agent.llm.prompts import PROBE
 from clew.agent.models.embedding import LOCAL_MODEL
 from clew.agent.models.reading import READER
 from clew.agent.models.reranking import RERANKER
 from clew.agent.parser.searching import session as parser_session
 from clew.agent.settings import Settings
+
+_ADDRESS = "OPENAI_BASE_URL ends as its API does (usually in /v1)"
+_REMEDIES = {
+    "busy": "Check that the server runs at OPENAI_BASE_URL, and that you have quota left.",
+    "silent": "If it is only slow, raise CLEW_REQUEST_SECONDS.",
+    "absent": f"Check the name in CLEW_MODEL, and that {_ADDRESS}.",
+    "broken": f"Check that {_ADDRESS}.",
+}
 
 
 def check_local_models(settings: Settings) -> Iterator[Check]:
@@ -72,14 +79,8 @@ def _check_downloads(wanted: dict[str, str]) -> Finding:
 
 def _check_chat(settings: Settings) -> Finding:
     session, where = Chat(settings).session(), f"{settings.model} at {settings.openai_base_url}"
-    if session.ask(PROBE, word="thread") is None:
-        return "failed", (
-            f"{where}: {' '.join(session.warnings)} Check that the server runs, that "
-            "OPENAI_BASE_URL ends as its API does (usually in /v1), and the name in CLEW_MODEL."
-        )
     began = perf_counter()
-    exam = examine(session, PROBE)
-    if not exam.value:
-        return "warning", f"{where} answers. {' '.join(session.warnings)} So would a larger model."
-    passed = f" It passed the test of judgement in {perf_counter() - began:.1f} s."
-    return "ok", f"{where} answers.{passed if exam.steps else ''}"
+    if session.ask(PROBE, word="thread") is None:
+        remedy = _REMEDIES.get(session.fault.kind, "") if session.fault else ""
+        return "failed", f"{where}: {' '.join(session.warnings)} {remedy}".strip()
+    return "ok", f"{where} answers, in {perf_counter() - began:.1f} s."

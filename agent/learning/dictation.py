@@ -6,12 +6,15 @@ from dataclasses import replace
 from clew.agent.comparing import same_rows
 from clew.agent.interpreting import Candidate, candidates, extracted, parser_for
 from clew.agent.knowledge import View
-from clew.agent.learning.policy import Policy
+from clew.agent.learning.policy import Meaning, Policy
 from clew.agent.learning.verdicts import VOUCHED
 from clew.agent.parser.anchors import anchored
+from clew.agent.parser.parser import UNPARSED, Parse, Parser
+from clew.agent.parser.readings import Reading, phrase_of
 from clew.agent.parser.shapes import shape_of
 from clew.agent.parser.slots import quotations
 from clew.cypher.describe.english import listed
+from clew.cypher.plan import Plan
 from clew.cypher.reader import CypherError, read_cypher
 from clew.graph_store.beliefs import Belief
 from clew.graph_store.errors import UserError
@@ -21,6 +24,21 @@ _MARGIN = 5.0
 """More than a verdict's, since other values move the parser's scores a little."""
 _RIVALS = 12
 _SHOWN = 3
+
+
+def readings_with(plan: Plan, parser: Parser, view: View) -> tuple[Candidate, list[Candidate]]:
+    """The plan as a reading of the question, and all of its readings. It is among those unless
+    its shape cannot be filled in again, and so cannot be learned."""
+    question = parser.question
+    mentions = sorted(question.mentions, key=lambda m: (m.start - m.end, -m.quality))
+    shape, used = shape_of(plan, [*mentions, *quotations(question)], parser.whole)
+    found = candidates(parser, view, shapes=[shape])
+    if own := [each for each in found if each.reading.shape == shape]:
+        return max(own, key=lambda x: (x.reading.plan == plan, {*x.reading.used} == {*used})), found
+    last, phrase = found[-1], phrase_of(question, used)
+    reading = Reading(plan, phrase, shape, (), last.score, parse=Parse(plan, shape, UNPARSED))
+    meaning = Meaning(phrase, shape, (), last.score)
+    return replace(last, reading=reading, meaning=meaning, is_vouched=False), found
 
 
 class Dictation:
@@ -35,14 +53,9 @@ class Dictation:
             plan = anchored(read_cypher(cypher, view.space.catalog), question, view.space.catalog)
         except CypherError as error:
             raise UserError(f"Its Cypher cannot be taught: {error}.") from None
-        parser = parser_for(question, view)
-        mentions = sorted(question.mentions, key=lambda m: (m.start - m.end, -m.quality))
-        shape, used = shape_of(plan, [*mentions, *quotations(question)], parser.whole)
-        self._candidates = candidates(parser, view, shapes=[shape])
-        own = [each for each in self._candidates if each.reading.shape == shape]
-        if not own:
+        self.best, self._candidates = readings_with(plan, parser_for(question, view), view)
+        if self.best not in self._candidates:
             raise UserError("Its Cypher cannot be taught: it reads what Clew's catalog lacks.")
-        self.best: Candidate = max(own, key=lambda each: {*each.reading.used} == {*used})
         if answers is not None:
             self._check(answers, view)
 

@@ -63,7 +63,10 @@ class Verdict:
         ]
 
     def right(self) -> Feedback:
-        changes = self._prefer(self._leading[0], self._leading)
+        # One that a chat model put forward must also pass those that merely agreed this time.
+        scores = {n: self._policy.score(self._memo.meanings[n]) for n in self._leading}
+        lead = scores[self._leading[0]] + MARGIN / 4
+        changes = self._prefer(self._leading[0], [n for n in scores if scores[n] <= lead])
         changes += self._set_facts(self._memo.facts, VOUCHED)
         return self._store("right", changes, f"It does mean {self._said(self._leading[0])}.")
 
@@ -82,8 +85,9 @@ class Verdict:
                     changes += policy.demote(meaning, heir, MARGIN, self._view.user)
         # One that a chat model put forward may trail already. It must not be put forward again.
         leader = meanings[self._leading[0]]
-        if not changes and not self._was_rejected(leader):
-            changes = leader.beliefs(self._view.user, -VOUCHED)[:1]
+        own = {each.key for each in leader.beliefs(self._view.user)}
+        if own.isdisjoint(each.key for each in changes) and not self._was_rejected(leader):
+            changes += leader.beliefs(self._view.user, -VOUCHED)[:1]
         return self._store("wrong", changes, f"It does not mean {self._said(self._leading[0])}.")
 
     def reading(self, number: int) -> Feedback:

@@ -58,7 +58,7 @@ def given_cases(
     view: View, around: Surroundings, atlas: Atlas, random: Random, progress: Progress
 ) -> list[Case]:
     """From `teach`, and from the verdicts of this user, which come later and so outrank it."""
-    latest = {each.question: each for each in (*kept_examples(view.space), *_feedback(view))}
+    latest = {each.question: each for each in (*kept_examples(view.space), *confirmed(view))}
     examples = random.sample([*latest.values()], min(len(latest), MOST_EXAMPLES))
     nodes = view.space.nodes.resolve({key for each in examples for key in each.keys})
     anchors, depth, cases = {node.key: node for node in nodes}, view.settings.max_hops, []
@@ -103,7 +103,7 @@ def walks_giving(graph: Subgraph, answers: Sequence[str]) -> Iterator[Walk]:
                 yield walk
 
 
-def _feedback(view: View) -> Iterator[KeptExample]:
+def confirmed(view: View) -> Iterator[KeptExample]:
     for row in verdicts(view.space, view.user):
         changes = [Belief(*fields) for fields in json.loads(row["changes"])]
         raised = [change for change in changes if change.weight > 0]

@@ -4,14 +4,14 @@ from functools import partial
 
 from langgraph.runtime import Runtime
 
-from clew.agent.consulting.facts import extract_facts
-from clew.agent.consulting.replying import write_reply
 from clew.agent.dialogue.quotations import in_marks
+from clew.agent.llm.client import Session
+from clew.agent.llm.facts import extract_facts
+from clew.agent.llm.replying import write_reply
 from clew.agent.memory.understanding import proposed
-from clew.agent.models.chat.prompts import EXTRACT
 from clew.agent.results import Result
 from clew.agent.workflow.attending import by_focus
-from clew.agent.workflow.consult.hearing import FOUND, Hearing
+from clew.agent.workflow.confidence import CLEAR
 from clew.agent.workflow.persist import keep
 from clew.agent.workflow.state import Context, State, Update
 
@@ -20,38 +20,31 @@ def compose(state: State, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
     if context.session is None or result is None:
         return {}
-    hearing = Hearing(state, runtime, context.session)
     if result.status == "noted" and state.learn:
-        _glean(hearing, result, context)
-    elif result.status == "answered" and not result.inferred and (hearing.always or state.helped):
-        _word(hearing, result, context)
-    return hearing.update
+        return _glean(context.session, state, result, context)
+    is_worded = result.status == "answered" and context.view.settings.model_mode == "always"
+    read = state.perusal  # Themes, flows, lists and code are laid out a line each.
+    is_laid_out = read and result.text == read.text and (read.answers[1:] or "```" in read.text)
+    if not is_worded or is_laid_out or result.inferred:
+        return {}
+    found = write_reply(context.session, by_focus(result, context.view))
+    if reply := found.value:
+        result = result.model_copy(update={"text": "\n".join([reply.text, "", *reply.sources])})
+    return {"result": result, "steps": [*found.steps]}
 
 
-def _word(hearing: Hearing, result: Result, context: Context) -> None:
-    perusal = hearing.state.perusal
-    if perusal and result.text == perusal.text and (perusal.answers[1:] or "```" in result.text):
-        return  # Themes, flows, lists and code are laid out a line each.
-    if reply := hearing.hear(write_reply(hearing.session, by_focus(result, context.view))):
-        text = "\n".join([reply.text, "", *reply.sources])
-        hearing.change(result=result.model_copy(update={"text": text}))
-
-
-def _glean(hearing: Hearing, result: Result, context: Context) -> None:
+def _glean(session: Session, state: State, result: Result, context: Context) -> Update:
     """Only from a plain statement in which Clew's own model was sure of no fact."""
-    state, message = hearing.state, hearing.state.message
+    message = state.message
     if message is None or not state.readings or any(each.facts for each in state.readings):
-        return
+        return {}
     text = message.analysis.text
     if in_marks(text) or {each.act for each in message.analysis.segments} - {"tell", "filler"}:
-        return
-    trusted = hearing.trusts(EXTRACT)
-    if not (trusted or hearing.always):
-        return
-    found = hearing.hear(extract_facts(hearing.session, text, "I"))
-    if found and trusted:
-        heard = [proposed(each.subject, each.relation, each.object, text) for each in found]
-        stated = context.view.memory.understand(text, heard, context.now)[0]
-        result = result.model_copy(update={"confidence": FOUND})
-        if stated.facts:
-            hearing.change(stated=stated, result=result, changes=[partial(keep, context.now)])
+        return {}
+    found = extract_facts(session, text, "I")
+    update: Update = {"steps": [*found.steps]}
+    heard = [proposed(x.subject, x.relation, x.object, text) for x in found.value or ()]
+    if heard and (stated := context.view.memory.understand(text, heard, context.now)[0]).facts:
+        result = result.model_copy(update={"confidence": CLEAR})
+        update |= {"stated": stated, "result": result, "changes": [partial(keep, context.now)]}
+    return update

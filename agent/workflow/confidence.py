@@ -19,6 +19,8 @@ _MOST = 0.99
 def confidence(candidates: Sequence[Candidate], standing: Standing) -> float:
     """A choice between namesakes is a true toss-up, and scales it down. Words that someone vouched
     for, or a reading that the user picked, need no other sign than their share."""
+    if standing.certainty is not None:
+        return standing.certainty
     winner = candidates[standing.leaders[0]]
     share = standing.share + _namesakes(candidates, standing)
     if winner.reading.plan and not winner.is_vouched:

@@ -85,4 +85,6 @@ def _question(message: Message, state: State, context: Context, steps: list[Step
         )
     ]
     dangling = "" if found else resolution.dangling
+    if dangling and context.session and view.focus and message.purpose == "ask":
+        found = [Paraphrase(message.core)]  # The chat model may see what it points to.
     return {"paraphrases": tuple(found), "following": following, "dangling": dangling}

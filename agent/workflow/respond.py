@@ -46,7 +46,8 @@ def _to_a_question(state: State, blank: Result, view: View) -> Reply:
     )
     leading = state.leading
     named = [n.name for _, n in state.candidates[leading.index].reading.names] if leading else []
-    if graph and personal > 0.5 and not named and not state.queried:
+    is_the_models = graph and graph.probability and state.standing and state.standing.certainty
+    if graph and personal > 0.5 and not named and not is_the_models:
         graph = None
     adds = graph and graph.probability > 0.5 and named and leading and not leading.outcome.values
     if told.answers and not adds:

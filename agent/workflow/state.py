@@ -8,7 +8,6 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
-from clew.agent.consulting.querying import Queried
 from clew.agent.dialogue.choices import Pending
 from clew.agent.dialogue.gist import Before, Gist
 from clew.agent.dialogue.message import Message
@@ -16,9 +15,10 @@ from clew.agent.dialogue.paraphrases import Paraphrase
 from clew.agent.documents.findings import Hit
 from clew.agent.interpreting import Candidate
 from clew.agent.knowledge import View
+from clew.agent.llm.client import Session
+from clew.agent.llm.queries import Query
 from clew.agent.memory.listening import Hearing
 from clew.agent.memory.results import Reading, Recollection
-from clew.agent.models.chat import Session
 from clew.agent.results import Result, SelectedCommunity, Step, TurnEvent
 from clew.agent.workflow.scheduling import Solution
 from clew.graph_store.beliefs import Belief
@@ -78,6 +78,8 @@ class Standing:
     """The readings whose result is known, by result; the likeliest of each come first."""
     is_hollow: bool = False
     """Whether the leading result is a count of 0, or a "no"."""
+    certainty: float | None = None
+    """The probability that it is right, where a chat model's reading leads."""
 
     @property
     def leaders(self) -> tuple[int, ...]:
@@ -150,10 +152,8 @@ class State(BaseModel):
     branches: Annotated[list[InstanceOf[Branch]], _advanced] = []
     standing: InstanceOf[Standing] | None = None
     perusal: InstanceOf[Perusal] | None = None
-    queried: InstanceOf[Queried] | None = None
-    """What a query that the chat model wrote has found."""
-    helped: bool = False
-    """Whether the chat model changed the answer."""
+    queried: InstanceOf[Query] | None = None
+    """A query of the chat model's that no plan can say, if it gives the answer."""
     facts: tuple[InstanceOf[Belief], ...] = ()
     """The user's record of each fact in the evidence."""
     steps: Annotated[list[Step], operator.add] = []

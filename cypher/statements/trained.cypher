@@ -37,7 +37,15 @@ RETURN collect([x.question, x.phrase, x.shape, x.keys, x.answers]) AS examples
 
 // name: verdicts
 MATCH (e:ClewEvent {space: $space})
-WHERE e.user = $user AND e.cause IN ['right', 'reading', 'answer'] AND NOT e.undone
+WHERE e.user = $user AND e.cause IN ['right', 'reading', 'answer', 'held'] AND NOT e.undone
 MATCH (t:ClewTurn {id: e.turn})
 RETURN t.question AS question, t.gist AS gist, t.readings AS readings, e.changes AS changes
 ORDER BY e.at
+
+// name: trials
+MATCH (s:ClewSpace {name: $space})
+RETURN [trial IN coalesce(s.trials, []) WHERE trial STARTS WITH $key] AS trials
+
+// name: keep_trials
+MATCH (s:ClewSpace {name: $space})
+SET s.trials = ([x IN coalesce(s.trials, []) WHERE NOT x STARTS WITH $key] + $trials)[-200..]

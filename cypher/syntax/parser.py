@@ -159,12 +159,13 @@ class _Parser:
         if self.take("call"):
             if not self.sees("(", "{"):
                 raise CypherError(f"it calls the procedure {self._dotted()}", token.line)
+            imports = None
             if self.take("("):
-                self._list(lambda: self.take("*") or self.name(), ")")
+                imports = self._list(lambda: "*" if self.take("*") else self.name(), ")")
             self.expect("{")
             query = self.query()
             self.expect("}")
-            return Calling(query)
+            return Calling(query, imports)
         if self.take("set"):
             return Setting(self._list(self._change))
         if self.take("remove"):
@@ -208,10 +209,11 @@ class _Parser:
         if self.sees("=", ahead=1):
             variable = self.name()
             self.expect("=")
+        keeps_ties = self.sees("allshortestpaths", "all")
         if self.take("shortestpath", "(") or self.take("allshortestpaths", "("):
             path = self._path()
             self.expect(")")
-            return replace(path, variable=variable, shortest=True)
+            return replace(path, variable=variable, shortest=True, keeps_ties=keeps_ties)
         shortest = any(self.take(*x) for x in (("any", "shortest"), ("all", "shortest")))
         if self.sees("shortest") and self._peek(1).text == "1":
             shortest, self.at = True, self.at + 2
@@ -219,7 +221,7 @@ class _Parser:
         while self.sees("-") or (self.sees("<") and self.sees("-", ahead=1)):
             relationships.append(self._relationship())
             nodes.append(self._node())
-        return Path(tuple(nodes), tuple(relationships), variable, shortest)
+        return Path(tuple(nodes), tuple(relationships), variable, shortest, keeps_ties)
 
     def _node(self) -> Element:
         self.expect("(")

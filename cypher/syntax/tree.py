@@ -78,6 +78,7 @@ class Path:
     relationships: tuple[Element, ...]
     variable: str | None = None
     shortest: bool = False
+    keeps_ties: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ class Unwinding:
 @dataclass(frozen=True)
 class Calling:
     query: Query
+    imports: tuple[str, ...] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

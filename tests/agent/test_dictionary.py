@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from clew.agent import UserError
-from clew.agent.models.chat.prompts import DESCRIBE
+from clew.agent.llm.prompts import DESCRIBE
 from support.command_line import clew, point_at, write
 from support.model_server import ModelServer
 from support.potteries import agent_on, export, names

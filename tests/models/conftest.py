@@ -9,8 +9,8 @@ import pytest
 
 from clew.agent import Agent
 from clew.agent.knowledge import View
-from clew.agent.models.chat import Chat, Session
-from clew.agent.models.chat import session as sessions
+from clew.agent.llm.client import Chat, Session
+from clew.agent.llm.client import session as sessions
 from clew.agent.settings import read_settings
 from clew.graph_store.credentials import Credentials
 from support.model_server import ModelServer
@@ -28,7 +28,7 @@ def waits(monkeypatch: pytest.MonkeyPatch) -> list[float]:
     """The pauses before retries, which are noted and not taken."""
     noted: list[float] = []
     monkeypatch.setattr(sessions, "sleep", noted.append)
-    monkeypatch.setattr("clew.agent.models.chat.embedding.sleep", noted.append)
+    monkeypatch.setattr("clew.agent.llm.client.embedding.sleep", noted.append)
     return noted
 
 

@@ -10,16 +10,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.language_models import FakeListChatModel
+from pydantic import BaseModel
 
 from clew.agent import UserError
-from clew.agent.models.chat import Chat, chat_for, embedder_for
-from clew.agent.models.chat.faults import check_key
-from clew.agent.models.chat.prompting import estimate, fill
-from clew.agent.models.chat.prompts import READ, REPLY, SPLIT, Facts, Found, Questions
-from clew.agent.models.chat.replies import parsed, spoken
+from clew.agent.llm.client import Chat, chat_for, embedder_for
+from clew.agent.llm.client.faults import check_key
+from clew.agent.llm.client.prompting import Prompt, estimate, fill
+from clew.agent.llm.client.replies import parsed, spoken
+from clew.agent.llm.prompts import READ, REPLY, Facts, Ready
 from clew.agent.settings import read_settings
 from support.model_server import DIMENSIONS, KEY, TOKENS, Cut, Hang, Raw, Status, Trickle
 
+
+class Questions(BaseModel):
+    questions: list[str]
+
+
+SPLIT = Prompt("split the question", "Split it.", ("question",), Questions)
 GOOD = '{"questions": ["a", "b"]}'
 SCHEMA = json.dumps(Questions.model_json_schema())
 
@@ -46,7 +53,7 @@ def test_a_request_carries_the_settings_and_the_usage_is_the_servers(server, cha
         "/v1/chat/completions",
         f"Bearer {KEY}",
     )
-    assert (request.body["temperature"], request.body["max_tokens"]) == (0.3, SPLIT.tokens)
+    assert (request.body["temperature"], request.body["max_tokens"]) == (0.3, 4096)
     assert request.body["response_format"]["type"] == "json_schema"
     assert (session.calls, session.tokens, session.warnings) == (1, TOKENS, ())
 
@@ -84,14 +91,14 @@ def test_an_unusable_reply_is_asked_for_once_more_with_more_room(server, chat_wi
     server.on(None, bad, GOOD, bad)
     session = chat_with().session()
     assert ask(session) == ["a", "b"]
-    assert [each.body["max_tokens"] for each in server.requests] == [SPLIT.tokens, 1024]
+    assert [each.body["max_tokens"] for each in server.requests] == [4096, 32_768]
     assert (ask(session, "How?"), ask(session, "How?"), session.calls) == (None, None, 4)
     [warning] = session.warnings
     assert warning.startswith("The model could not split the question: its reply was")
 
 
 def test_a_cut_off_value_is_never_taken_for_whole():
-    assert parsed('{"choice": 1, "answer": "New Y', Found) is None
+    assert parsed('{"word": "New Y', Ready) is None
     whole = {"quote": "q", "subject": "s", "relation": "r", "object": "o"}
     assert len(parsed(json.dumps({"facts": [whole, whole]})[:-5], Facts).facts) == 1
 
@@ -116,6 +123,28 @@ def test_a_refused_parameter_is_dropped_for_good(server, chat_with, field, messa
     assert ask(first) == ask(second, "How?") == ["a", "b"]
     assert (second.calls, first.warnings) == (1, ())
     assert server.requests[-1].body.keys() & {"max_tokens", "max_completion_tokens"}
+
+
+@pytest.mark.parametrize(
+    ("fits", "message", "calls"),
+    [
+        (range(5000, 10**6), "Could not finish. Please try again with higher max_tokens.", 2),
+        (range(5000, 10**6), "`max_tokens` must be greater than `thinking.budget_tokens`", 2),
+        (range(2049), "max_tokens is too large: 4096. This model supports at most 2048", 2),
+        (range(1025), "This model's maximum context length is 4096 tokens.", 2),
+    ],
+)
+def test_the_limit_of_a_reply_is_fitted_to_the_model(server, chat_with, fits, message, calls):
+    server.on(None, lambda r: GOOD if r.body["max_tokens"] in fits else Status(400, message))
+    chat = chat_with()
+    first, second = chat.session(), chat.session()
+    assert ask(first) == ask(second, "How?") == ["a", "b"]
+    assert (first.calls, second.calls, first.warnings) == (calls, 1, ())
+
+
+def test_a_query_that_was_cut_off_is_not_taken(server, session):
+    server.on(None, Cut("MATCH (n) RETURN n"), "MATCH (n) RETURN n.age")
+    assert session.write(REPLY, findings=["f"], question="q", answers="a").endswith("age")
 
 
 def test_a_server_that_cannot_stream_is_asked_plainly(server, session):
@@ -225,10 +254,10 @@ def test_a_repeated_call_is_free_until_the_cache_is_dropped(server, chat_with):
 
 
 def test_the_least_relevant_evidence_is_dropped_to_fit(server, chat_with):
-    server.on(None, {"choice": 40, "answer": "x"}, {"choice": 1, "answer": "x"})
+    server.on(None, {"parts": []})
     session = chat_with(context_window=1024).session()
     passages = [f"Passage {n}. {'Some words. ' * 20}" for n in range(40)]
-    assert session.ask(READ, passages=passages, question="Why?").choice == 1
+    assert session.ask(READ, passages=passages, question="Why?").parts == []
     for request in server.requests:
         read = sum(estimate(message["content"]) for message in request.body["messages"])
         assert read + request.body["max_tokens"] <= 1024
@@ -239,7 +268,7 @@ def test_the_least_relevant_evidence_is_dropped_to_fit(server, chat_with):
 def test_a_window_smaller_than_stated_is_learned(server, session):
     def reply(request):
         fits = len(request.input("passages")) < 3000
-        return {"choice": 1, "answer": "x"} if fits else Status(400, "exceeds the context size")
+        return {"parts": []} if fits else Status(400, "exceeds the context size")
 
     server.on(None, reply)
     assert session.ask(READ, passages=["Some words. " * 20] * 40, question="Why?")

@@ -2,11 +2,10 @@ import json
 
 import pytest
 
-from clew.agent.consulting.trust import PAIRS
 from clew.agent.doctor import diagnose
-from clew.agent.models.chat.prompts import EXAMINE, PROBE
+from clew.agent.llm.prompts import PROBE
 from support.command_line import clew, point_at
-from support.model_server import KEY, Status
+from support.model_server import KEY, Cut, Status
 
 
 def found(name, **settings):
@@ -51,7 +50,6 @@ def own(neo4j_server, server):
 
 def test_a_server_and_a_sound_model_pass(server, own):
     server.on(PROBE, {"word": "thread"})
-    server.on(EXAMINE, {"verdicts": [pair[2] for pair in PAIRS]})
     checks = {each.name: each for each in diagnose(**own, embedding_model="bag")}
     assert {each.state for each in checks.values()} == {"ok"} and "Java" not in checks
     assert own["neo4j_uri"] in checks["Your Neo4j"].text
@@ -59,15 +57,16 @@ def test_a_server_and_a_sound_model_pass(server, own):
 
 
 @pytest.mark.parametrize(
-    ("probe", "state", "remedy"),
+    ("probe", "remedy"),
     [
-        ({"word": "thread"}, "warning", "CLEW_MODEL_TRUST"),
-        (Status(401, KEY), "failed", "OPENAI_API_KEY"),
-        (Status(404, "no such model"), "failed", "CLEW_MODEL"),
+        (Status(401, KEY), "OPENAI_API_KEY"),
+        (Status(404, "no such model"), "CLEW_MODEL"),
+        (Cut("<think>Hm"), "reply_tokens"),
+        (Status(400, "this region is not served"), "this region is not served"),
     ],
 )
-def test_a_weak_or_absent_model_is_explained(server, own, probe, state, remedy):
+def test_a_model_that_fails_is_explained(server, own, probe, remedy):
     server.on(PROBE, probe)
-    server.on(EXAMINE, {"verdicts": [True] * len(PAIRS)})
-    given, text = found("Chat model", **own)
-    assert given == state and remedy in text and KEY not in text
+    state, text = found("Chat model", **own)
+    assert state == "failed" and remedy in text and KEY not in text
+    assert ("OPENAI_BASE_URL" in text) == (remedy in ("OPENAI_API_KEY", "CLEW_MODEL"))

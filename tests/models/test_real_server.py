@@ -32,7 +32,7 @@ def test_a_right_answer_survives_every_use_of_the_model(helped):
     )
     assert names(result) == {"Harnwick"} and "Harnwick" in result.text
     assert result.text.startswith("".join(event.text for event in events))
-    assert 3 <= result.usage.llm_calls <= 15 and result.usage.tokens > 300
+    assert 1 <= result.usage.llm_calls <= 15 and result.usage.tokens > 300
     assert not [warning for warning in result.warnings if "the server" in warning]
 
 

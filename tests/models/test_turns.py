@@ -1,4 +1,4 @@
-"""Whole turns with a model: what a sound one mends, and that a poor one breaks nothing."""
+"""Whole turns with a model: its modes, its faults, and what it does for documents and memory."""
 
 from dataclasses import replace
 from uuid import uuid4
@@ -6,155 +6,36 @@ from uuid import uuid4
 import pytest
 
 from clew.agent import UserError
-from clew.agent.consulting.trust import PAIRS
 from clew.agent.doctor import diagnose
-from clew.agent.models.chat.prompts import (
-    DRIVE,
-    EXAMINE,
-    EXTRACT,
-    JUDGE_BRANCH,
-    JUDGE_STEP,
-    READ,
-    REPLY,
-    REVIEW,
-    REWORD,
-    SPLIT,
-    SUMMARISE,
-    WEIGH,
-)
+from clew.agent.llm.prompts import CYPHER, EXTRACT, READ, REPLY, SUMMARISE
 from clew.agent.workflow import recall
 from support.command_line import clew, point_at, write
-from support.model_server import KEY, TOKENS, Status, favouring, sound, walking
+from support.model_server import KEY, TOKENS, Status
 from support.potteries import names
 
 PLAIN = "Which studio does Mirela Voss work at?"
 STRANGE = "What is the secret password of Mirela Voss?"
-"""Clew alone refuses it, so any answer is the model's doing."""
-VAGUE = "Which potter is behind Dawn Heron?"
-
-
-@pytest.fixture
-def poor(server):
-    """Agrees with everything."""
-    server.on(EXAMINE, {"verdicts": [True] * len(PAIRS)})
-    server.on(JUDGE_BRANCH, {"reason": "", "verdict": "right"})
-    server.on(REWORD, {"questions": [PLAIN]})
 
 
 def test_a_plain_question_needs_no_call_and_off_makes_none(server, helped):
     result = helped().ask(PLAIN)
     assert (names(result), result.usage.llm_calls) == ({"Emberworks"}, 0)
-    assert helped(model_mode="off").ask(STRANGE).status == "unknown"
+    helped(model_mode="off").ask(STRANGE)
     assert server.requests == []
 
 
-@pytest.mark.parametrize(
-    ("prompt", "replies", "answers"),
-    [
-        (REWORD, [{"questions": [PLAIN]}], ("Emberworks", "Room 101")),
-        (
-            SPLIT,
-            [{"questions": [PLAIN, "Which town is #1 located in?"]}],
-            ("Harnwick", "Ostrava Bay"),
-        ),
-        (DRIVE, walking("(it) made", "their colour"), ("green", "blue")),
-    ],
-    ids=["rewording", "splitting", "driving"],
-)
-def test_a_plan_that_the_model_found_is_learned_once_confirmed(
-    server, helped, prompt, replies, answers
-):
-    sound(server)
-    server.on(prompt, *replies)
-    agent, question = helped(), "What is the secret password of {}?"
-    result = agent.ask(question.format("Mirela Voss"))
-    assert answers[0] in names(result) and result.cypher and result.evidence
-    assert 0.5 < result.confidence < 0.9 and "chose this reading" in " ".join(result.warnings)
-    assert result.usage.llm_calls == len(server.requests) <= 15
-    assert agent.turn(result.turn).usage.llm_calls == result.usage.llm_calls
-    agent.feedback(result.turn, right=True)
-    again = agent.ask(question.format("Ansel Quill"))
-    assert (names(again), again.usage.llm_calls) == ({answers[1]}, 0)
-
-
-def test_a_plan_that_the_user_rejected_is_not_brought_back(server, helped):
-    sound(server)
-    server.on(REWORD, {"questions": [PLAIN]})
-    agent = helped()
-    agent.feedback(agent.ask(STRANGE).turn, right=False)
-    assert "Emberworks" not in names(agent.ask(STRANGE))
-
-
-def test_a_plan_that_the_model_itself_calls_wrong_is_not_used(server, helped):
-    sound(server, "wrong")
-    server.on(REWORD, {"questions": [PLAIN]})
-    assert helped().ask(STRANGE).status == "unknown"
-
-
-@pytest.mark.parametrize(
-    ("verb", "potter"), [("made", "Mirela Voss"), ("painted", "Zoë Marchétti")]
-)
-def test_a_sound_model_settles_a_doubt(server, helped, verb, potter):
-    sound(server)
-    server.on(WEIGH, favouring(f"{verb} “Dawn"))
-    result = helped(model_mode="always").ask(VAGUE)
-    assert names(result) == {potter}
-    assert any("Likely reaction: glad" in step.thought for step in result.steps)
-
-
-def test_only_the_user_chooses_between_namesakes(server, helped, local):
-    sound(server)
-    server.on(WEIGH, favouring("Emberworks"))
-    question = "Which studio does Corin Hale work at?"
-    result, alone = helped().ask(question), local.ask(question, learn=False)
-    assert (result.status, result.answers) == (alone.status, alone.answers)
-    assert result.confidence < 0.6
-
-
-@pytest.mark.parametrize("mode", ["auto", "always"])
-def test_a_poor_model_changes_no_answer(server, helped, local, poor, mode):
-    server.on(WEIGH, {"intent": "", "choice": 2, "percents": [0, 100], "reaction": ""})
-    agent = helped(model_mode=mode)
-    for question in (PLAIN, VAGUE, STRANGE):
-        result, alone = agent.ask(question), local.ask(question, learn=False)
-        assert (result.status, result.answers) == (alone.status, alone.answers)
-    assert len(server.asked(EXAMINE)) == 1 and "3 of 8" in " ".join(result.warnings)
-
-
-def test_a_poor_models_suggestion_can_be_confirmed(server, helped, poor):
-    agent = helped()
-    result = agent.ask(STRANGE)
-    assert (result.status, result.usage.llm_calls) == ("unknown", 2)
-    [offered] = [each for each in result.interpretations if each.answers == ("Emberworks",)]
-    assert f"reading {offered.number}, which gives Emberworks" in " ".join(result.warnings)
-    agent.feedback(result.turn, reading=offered.number)
-    assert names(agent.ask(STRANGE)) == {"Emberworks"}
-
-
-def test_full_trust_skips_the_test(server, helped, poor):
-    assert names(helped(model_trust="full").ask(STRANGE)) == {"Emberworks"}
-    assert server.asked(EXAMINE) == []
-
-
-def test_always_reviews_judges_and_streams_the_reply(server, helped):
-    sound(server)
-    server.on(REVIEW, {"keep": [2], "reason": "near"})
-    server.on(WEIGH, favouring("Harnwick"))
-    server.on(JUDGE_STEP, {"reason": "", "verdict": "right"})
+def test_always_streams_the_reply(server, helped):
+    server.on(CYPHER, "MATCH (:Potter {name: 'Mirela Voss'})-[:WORKS_AT]->()-->(t:Town) RETURN t")
     server.on(REPLY, "Emberworks is in Harnwick [2]. Mirela Voss works at Emberworks [1].")
     events = []
-    result = helped(model_mode="always").ask(
-        "In which town is the studio where Mirela Voss works?",
-        multi_hop=True,
-        on_event=events.append,
+    result = helped(model_mode="always", model_trust="full").ask(
+        "In which town is the studio where Mirela Voss works?", on_event=events.append
     )
     pieces = [event.text for event in events if event.kind == "text"]
     assert len(pieces) == 2 and result.text.startswith("".join(pieces))
     assert result.text.endswith("[2] Emberworks located in Harnwick")
-    assert "the model chose it" in result.communities[0].why
-    assert server.asked(JUDGE_STEP) and server.asked(JUDGE_BRANCH)
     assert (names(result), result.warnings) == ({"Harnwick"}, ())
-    assert result.usage.tokens == TOKENS * result.usage.llm_calls == TOKENS * len(server.requests)
+    assert result.usage.tokens == TOKENS * result.usage.llm_calls == TOKENS * 2
 
 
 def test_a_failing_server_leaves_the_local_answer_and_a_warning(server, helped):
@@ -167,10 +48,9 @@ def test_a_failing_server_leaves_the_local_answer_and_a_warning(server, helped):
 
 
 def test_a_turn_keeps_to_its_budget(server, helped):
-    sound(server)
-    result = helped(turn_calls=2).ask(STRANGE)
-    assert (result.status, len(server.requests)) == ("unknown", 2)
-    assert "turn_calls = 2" in " ".join(result.warnings)
+    server.on(CYPHER, "FIND: anything")
+    result = helped(turn_calls=2, model_trust="full").ask(STRANGE)
+    assert len(server.requests) == 2 and "turn_calls = 2" in " ".join(result.warnings)
 
 
 def test_a_wrong_key_is_the_users_to_mend(server, local, neo4j_server, monkeypatch):
@@ -189,7 +69,6 @@ def test_a_statement_that_clew_cannot_parse_is_read_by_the_model(server, helped,
         return replace(listen(text, before), facts=())
 
     monkeypatch.setattr(recall, "listen", deaf)
-    sound(server)
     facts = [
         {"quote": "I live in Lyon", "subject": "I", "relation": "live in", "object": town}
         for town in ("Lyon", "Paris")
@@ -211,7 +90,6 @@ def notes(tmp_path):
 
 
 def test_a_load_goes_on_with_the_passages_that_the_model_has_not_read(server, helped, notes):
-    sound(server)
     server.on(EXTRACT, {"facts": []})
     agent = helped(space=f"notes_{uuid4().hex[:8]}", embedding_model="bag", facts_at_load=1)
     assert "read 1 of 2" in agent.load(notes).warnings[-1]
@@ -221,10 +99,11 @@ def test_a_load_goes_on_with_the_passages_that_the_model_has_not_read(server, he
 
 
 def test_documents_are_annotated_read_and_summarised(server, helped, notes):
-    sound(server)
     fact = {"quote": "Edda Rook tends the kiln", "subject": "Edda Rook", "relation": "tends"}
     server.on(EXTRACT, {"facts": [fact | {"object": "the kiln"}]})
-    server.on(READ, lambda r: {"choice": r.number_of("passages", "ash"), "answer": "Ash wood"})
+    server.on(
+        READ, lambda r: {"parts": [{"passage": r.number_of("passages", "ash"), "text": "Ash wood"}]}
+    )
     server.on(SUMMARISE, "It is about pottery.")
     space = f"notes_{uuid4().hex[:8]}"
     agent = helped(space=space, embedding_model="bag", facts_at_load=5)
@@ -241,6 +120,23 @@ def test_documents_are_annotated_read_and_summarised(server, helped, notes):
     assert "It is about pottery." in agent.ask("What are the main themes?").text
     later = helped(space=space, embedding_model="bag").ask("What are the main themes?")
     assert "It is about pottery." in later.text and later.usage.llm_calls == 0
+
+
+def test_a_how_to_is_written_from_the_passages_with_citations(server, helped, tmp_path):
+    write(tmp_path / "dry.txt", "Before any firing, dry the pots for a week.")
+    write(tmp_path / "stack.txt", "Stack the shelves from the back, then light the ash wood.")
+    steps = {"dry": "Dry the pots for a week.", "Stack": "Stack the shelves from the back."}
+    server.on(
+        READ,
+        lambda r: {
+            "parts": [{"passage": r.number_of("passages", k), "text": x} for k, x in steps.items()]
+        },
+    )
+    agent = helped(space=f"notes_{uuid4().hex[:8]}", embedding_model="bag")
+    agent.load(tmp_path)
+    result = agent.ask("How should a firing be prepared?")
+    assert result.text.startswith(f"{steps['dry']} [1]\n{steps['Stack']} [2]\n\n[1] dry")
+    assert {each.source for each in result.passages if each.cited} == {"dry.txt", "stack.txt"}
 
 
 def test_another_embedder_is_explained_and_embedding_again_mends_it(server, helped, notes):

@@ -9,9 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from clew.agent.consulting.trust import PAIRS
-from clew.agent.models.chat.prompting import Prompt
-from clew.agent.models.chat.prompts import EXAMINE, JUDGE_BRANCH
+from clew.agent.llm.client.prompting import Prompt
 
 KEY = "sk-test-0123456789abcdef"
 TOKENS = 30
@@ -112,30 +110,8 @@ class ModelServer:
         return reply(request) if callable(reply) else reply
 
 
-def sound(server: ModelServer, verdict: str = "right") -> None:
-    """Make it pass the test of judgement, and give this verdict on every branch."""
-    server.on(EXAMINE, {"verdicts": [pair[2] for pair in PAIRS]})
-    server.on(JUDGE_BRANCH, {"reason": "", "verdict": verdict})
-
-
-def favouring(words: str) -> Script:
-    """Gives all the weight to the reading that has these words, wherever it stands."""
-
-    def reply(request: Request) -> Reply:
-        choice, count = request.number_of("readings", words), request.input("readings").count("\n")
-        percents = [100 * (number == choice) for number in range(1, count + 2)]
-        return {"intent": "to know", "choice": choice, "percents": percents, "reaction": "glad"}
-
-    return reply
-
-
-def walking(*actions: str | tuple[str, str]) -> list[Script]:
-    """Takes the actions that have these words, each with its text if it has one."""
-
-    def take(words: str, text: str = "") -> Script:
-        return lambda r: {"thought": "", "choice": r.number_of("actions", words), "text": text}
-
-    return [take(each) if isinstance(each, str) else take(*each) for each in actions]
+def fenced(*queries: str) -> str:
+    return "\n".join(f"```cypher\n{each}\n```" for each in queries)
 
 
 def _embeddings(request: Request) -> Raw:

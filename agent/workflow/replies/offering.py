@@ -15,15 +15,14 @@ from clew.agent.workflow.state import State
 
 def sureness(state: State) -> float:
     """The probability that the graph's answer is right; 0 where it has none."""
-    if state.queried:
-        return 1.0
-    return confidence(state.candidates, state.standing) if state.leading and state.standing else 0.0
+    is_found = not state.queried.outcome.empty if state.queried else state.leading
+    return confidence(state.candidates, state.standing) if is_found and state.standing else 0.0
 
 
 def offer_of_the_graph(state: State, blank: Result, view: View) -> Offer | None:
     def reply() -> Reply:
         if state.queried:
-            return from_a_query(state.queried, state, blank)
+            return from_a_query(state.queried, state, blank, sureness(state))
         if why := obstacle(state):
             asked = Gist("question", state.paraphrases[0].text)
             return Reply(blank, asked).but(text=why, confidence=1.0)

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from clew.agent.consulting.advice import STAGE, Advice, no_reply, remark
-from clew.agent.consulting.grounding import located, negates, stems
-from clew.agent.models.chat import Session
-from clew.agent.models.chat.prompts import EXTRACT, Stated
+from clew.agent.llm.advice import STAGE, Advice, no_reply, remark
+from clew.agent.llm.client import Session
+from clew.agent.llm.grounding import located, negates, stems
+from clew.agent.llm.prompts import EXTRACT, Stated
 from clew.agent.results import Step
 from clew.graph_store.folding import fold
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from clew.agent.consulting.advice import Advice, advice, no_reply, rejected, remark
-from clew.agent.consulting.grounding import departure, holds
-from clew.agent.consulting.passages import passage_line
-from clew.agent.models.chat import Session
-from clew.agent.models.chat.prompts import REPLY
+from clew.agent.llm.advice import Advice, advice, no_reply, rejected, remark
+from clew.agent.llm.client import Session
+from clew.agent.llm.grounding import departure, holds
+from clew.agent.llm.passages import passage_line
+from clew.agent.llm.prompts import REPLY
 from clew.agent.results import Result
 from clew.cypher.describe import words
 

@@ -25,8 +25,6 @@ class Prompt(Generic[T]):
     inputs: tuple[str, ...]
     reply: type[T]
     """A pydantic model, or `str` for free text."""
-    tokens: int
-    """Enough for a reply that does not ramble."""
     listing: str | None = None
     """The input that is a numbered list, most relevant first. It is cut to fit the window."""
     strong: bool = False
@@ -76,23 +74,11 @@ def fill(
     if room < 0:
         return None
     user = "\n".join(_fenced(name, texts[name]) for name in prompt.inputs if texts[name])
-    return Filled((("system", system), ("user", user)), len(lines), _schema(prompt, len(lines)))
+    schema = prompt.reply.model_json_schema() if issubclass(prompt.reply, BaseModel) else None
+    return Filled((("system", system), ("user", user)), len(lines), schema)
 
 
 def _fenced(name: str, text: str) -> str:
     """The text can neither close its tag nor spell one of a chat template's own."""
     text = _MARKUP.sub("< ", text.encode(errors="replace").decode())
     return f"<{name}>\n{text}\n</{name}>"
-
-
-def _schema(prompt: Prompt[Any], shown: int) -> dict[str, Any] | None:
-    """A server that enforces it can choose only among the items shown."""
-    if not issubclass(prompt.reply, BaseModel):
-        return None
-    schema: dict[str, Any] = prompt.reply.model_json_schema()
-    fields = schema["properties"]
-    if "choice" in fields:
-        fields["choice"]["enum"] = list(range(1, shown + 1))
-    for name in fields.keys() & {"percents", "verdicts"}:
-        fields[name] |= {"minItems": shown, "maxItems": shown}
-    return schema

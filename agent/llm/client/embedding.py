@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from clew.agent.models.chat.endpoint import connection
-from clew.agent.models.chat.faults import fault_of
-from clew.agent.models.chat.session import FIRST_WAIT, LONGEST_WAIT, RETRIES
+from clew.agent.llm.client.endpoint import connection
+from clew.agent.llm.client.faults import fault_of
+from clew.agent.llm.client.session import FIRST_WAIT, LONGEST_WAIT, RETRIES
 from clew.agent.models.embedding import Embedder, Vectors, local_embedder
 from clew.agent.settings import Settings
 from clew.graph_store.errors import UserError

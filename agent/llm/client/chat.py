@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from clew.agent.models.chat.endpoint import Endpoint
-from clew.agent.models.chat.remembered import Remembered
-from clew.agent.models.chat.session import Session
+from clew.agent.llm.client.endpoint import Endpoint
+from clew.agent.llm.client.session import Remembered, Session
 from clew.agent.settings import Settings
 from clew.graph_store.errors import UserError
 

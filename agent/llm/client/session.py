@@ -1,26 +1,28 @@
 """`Session`: one turn's calls to a model. A call that fails gives None and a warning."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from time import sleep
 from typing import Any, TypeVar
 
+from cachetools import LRUCache
 from pydantic import BaseModel
 
-from clew.agent.models.chat.budget import Budget
-from clew.agent.models.chat.endpoint import Endpoint, Exchange, Listener
-from clew.agent.models.chat.faults import Fault
-from clew.agent.models.chat.prompting import Filled, Prompt, estimate, fill
-from clew.agent.models.chat.quirks import Quirks
-from clew.agent.models.chat.remembered import Remembered
-from clew.agent.models.chat.replies import parsed
+from clew.agent.llm.client.budget import Budget
+from clew.agent.llm.client.endpoint import Endpoint, Exchange, Listener
+from clew.agent.llm.client.faults import Fault
+from clew.agent.llm.client.prompting import Filled, Prompt, estimate, fill
+from clew.agent.llm.client.quirks import Quirks
+from clew.agent.llm.client.replies import parsed
 from clew.agent.settings import Settings
 
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 Input = str | Sequence[str]
 
+USUAL_TOKENS = 4096
+"""For a reply, until the model is seen to need more."""
 RETRIES = 2
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 20.0
@@ -32,6 +34,25 @@ _AGAIN = "Reply with one short JSON object in the form shown, with your own valu
 
 class _Failed(Exception):
     """Its message completes a warning."""
+
+
+class Remembered:
+    """The latest replies, in memory only, so that a repeated call costs nothing. Thread-safe."""
+
+    def __init__(self) -> None:
+        self._lock, self._replies = threading.Lock(), LRUCache[Hashable, str](1024)
+
+    def get(self, call: Hashable) -> str | None:
+        with self._lock:
+            return self._replies.get(call)
+
+    def put(self, call: Hashable, reply: str) -> None:
+        with self._lock:
+            self._replies[call] = reply
+
+    def clear(self) -> None:
+        with self._lock:
+            self._replies.clear()
 
 
 class Session:
@@ -48,6 +69,9 @@ class Session:
         self.settings, self.on_text = settings, on_text
         self._strong, self._cheap = strong, cheap
         self._remembered = remembered
+        self.model, self.window = strong.name, strong.quirks.window
+        self.fault: Fault | None = None
+        """The last one that a call gave up on."""
         self._budget = Budget(settings)
         self._lock = threading.Lock()
         self._warnings: dict[object, str] = {}
@@ -75,24 +99,19 @@ class Session:
             self._warnings.setdefault(cause or warning, warning)
 
     def ask(self, prompt: Prompt[M], **inputs: Input) -> M | None:
-        def read(text: str, shown: int) -> M | None:
-            reply = parsed(text, prompt.reply)
-            choice = getattr(reply, "choice", None)
-            return reply if choice is None or 1 <= choice <= shown else None
-
-        return self._call(prompt, inputs, read, None)
+        return self._call(prompt, inputs, lambda text: parsed(text, prompt.reply), None)
 
     def write(
         self, prompt: Prompt[str], listener: Listener | None = None, /, **inputs: Input
     ) -> str | None:
         """Free text. With a listener it is streamed, unless it was cached."""
-        return self._call(prompt, inputs, lambda text, _: text.strip() or None, listener)
+        return self._call(prompt, inputs, lambda text: text.strip() or None, listener)
 
     def _call(
         self,
         prompt: Prompt[Any],
         inputs: Mapping[str, Input],
-        read: Callable[[str, int], T | None],
+        read: Callable[[str], T | None],
         listener: Listener | None,
     ) -> T | None:
         endpoint = self._strong if prompt.strong else self._cheap
@@ -100,10 +119,10 @@ class Session:
         try:
             while True:
                 quirks = endpoint.quirks
-                filled, limit = self._fitted(prompt, inputs, quirks, roomy=again or quirks.thinks)
+                filled, limit = self._fitted(prompt, inputs, quirks, roomy=again)
                 call = endpoint.name, filled.messages
                 if (text := self._remembered.get(call)) is not None:
-                    return read(text, filled.shown)
+                    return read(text)
                 if call in self._garbled:
                     return None
                 if again and filled.schema:
@@ -113,7 +132,7 @@ class Session:
                 if fault := exchange.fault:
                     if exchange.text:
                         raise _Failed(fault.reason)
-                    if (mended := quirks.after(fault.complaint, filled.tokens)) != quirks:
+                    if (mended := quirks.after(fault.complaint, filled.tokens, limit)) != quirks:
                         endpoint.quirks = mended
                     else:
                         self._wait_or_give_up(endpoint, fault, retries)
@@ -121,7 +140,8 @@ class Session:
                     continue
                 if exchange.cut_off and (exchange.reasoned or not exchange.text):
                     endpoint.quirks = replace(endpoint.quirks, thinks=True)
-                if (value := read(exchange.text, filled.shown)) is not None:
+                is_whole = filled.schema or listener or not exchange.cut_off
+                if is_whole and (value := read(exchange.text)) is not None:
                     self._remembered.put(call, exchange.text)
                     return value
                 if again:
@@ -139,8 +159,11 @@ class Session:
         self, prompt: Prompt[Any], inputs: Mapping[str, Input], quirks: Quirks, *, roomy: bool
     ) -> tuple[Filled, int]:
         """The prompt, and the most tokens that its reply may take."""
-        limit = min(self.settings.reply_tokens, quirks.window // 2)
-        limit = limit if roomy else min(limit, prompt.tokens)
+        most = min(self.settings.reply_tokens, quirks.longest)
+        if roomy or quirks.thinks:
+            limit = min(most, quirks.window // 2)
+        else:
+            limit = min(most, quirks.window // 4, USUAL_TOKENS)
         filled = fill(prompt, inputs, quirks.window - limit - estimate(_AGAIN))
         if filled is None:
             raise _Failed(f"the prompt does not fit a context window of {quirks.window:,} tokens")
@@ -182,6 +205,7 @@ class Session:
         if fault.kind == "busy" and retries < RETRIES and wait <= min(LONGEST_WAIT, left):
             sleep(wait)
             return
+        self.fault = fault
         # Where the turn ran out on a later call, the server may well be sound.
         if fault.kind != "refused" and (left > 0 or self.calls == 1):
             endpoint.rest(min(fault.retry_after or REST_SECONDS, _LONGEST_REST), fault.reason)

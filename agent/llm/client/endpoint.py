@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from clew.agent.models.chat.faults import Fault, check_key, fault_of
-from clew.agent.models.chat.prompting import Messages
-from clew.agent.models.chat.quirks import Quirks
-from clew.agent.models.chat.replies import spoken
+from clew.agent.llm.client.faults import Fault, check_key, fault_of
+from clew.agent.llm.client.prompting import Messages
+from clew.agent.llm.client.quirks import Quirks
+from clew.agent.llm.client.replies import spoken
 from clew.agent.settings import Settings
 
 if TYPE_CHECKING:
@@ -54,7 +54,8 @@ class Endpoint:
         self._model = model
         self._lock = threading.Lock()
         self._rest = 0.0, ""
-        self.name = model if isinstance(model, str) else type(model).__name__
+        named = (getattr(model, name, None) for name in ("model_name", "model"))
+        self.name = str(next(filter(None, named), type(model).__name__) if self._is_own else model)
         self.quirks = Quirks(settings.context_window)
 
     @property

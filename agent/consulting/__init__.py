@@ -1,1 +1,0 @@
-"""Each use of a chat model, with the check on what it returns. Nothing here writes or forgets."""
