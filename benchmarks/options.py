@@ -30,11 +30,11 @@ SIZES = {
     "clients": (32, 4, "clients at once (serving)"),
     "seconds": (60, 3, "seconds for which they call (serving)"),
     "largest": (10**7, 10**5, "relationships in the largest generated graph (scale)"),
-    "mixed": (100, 4, "questions asked with and without a chat model (models)"),
-    "always": (15, 2, "those of them also asked in the mode `always` (models)"),
+    "mixed": (200, 6, "Spider questions asked with and without a chat model (models)"),
     "compared": (None, 2, "`movies` questions put to each system (peers)"),
 }
 POINTS = [10, 30, 100, 300, 1_000], [2, 5]
+REPLIES = Path(__file__).parent / "replies.jsonl"
 PLOT = Path(__file__).parent.parent / "docs" / "learning-curve.png"
 
 
@@ -47,6 +47,7 @@ def parse(names: Sequence[str]) -> Namespace:
     add("--home", type=Path, help="keep the loaded graphs in this folder, for the next run")
     add("--seed", type=int, default=0, help="of the samples; default 0")
     add("--plot", type=Path, help=f"default docs/{PLOT.name}; with --quick, no plot")
+    add("--replies", type=Path, default=REPLIES, help="recorded, for `models` if no model is set")
     add("--points", type=_size, nargs="+", metavar="N", help=f"of the curve; default {POINTS[0]}")
     for flag, (full, _, counted) in SIZES.items():
         add(f"--{flag}", type=_size, metavar="N", help=f"{counted}; default {full or 'all'}")
