@@ -80,9 +80,8 @@ class Verdict:
             heir = max([m for m in rivals if m not in rejected] or rivals, key=policy.score)
             for number in self._leading:
                 changes += policy.demote(meanings[number], heir, MARGIN, self._view.user)
-            for meaning in rejected:
-                if policy.score(meaning) > policy.score(heir):
-                    changes += policy.demote(meaning, heir, MARGIN, self._view.user)
+            for meaning in (each for each in rejected if each != heir):
+                changes += policy.demote(meaning, heir, MARGIN, self._view.user)
         # One that a chat model put forward may trail already. It must not be put forward again.
         leader = meanings[self._leading[0]]
         own = {each.key for each in leader.beliefs(self._view.user)}

@@ -11,6 +11,7 @@ from clew.agent.memory.memory import CONFIDENT
 from clew.agent.memory.results import Recollection
 from clew.agent.results import Result
 from clew.agent.workflow.arbiter import Offer, arbitrate
+from clew.agent.workflow.confidence import AGREED
 from clew.agent.workflow.replies.holdings import NOT_ENGLISH, not_held
 from clew.agent.workflow.replies.offering import offer_of_the_graph
 from clew.agent.workflow.replies.reply import Reply, blank_result
@@ -47,7 +48,8 @@ def _to_a_question(state: State, blank: Result, view: View) -> Reply:
     leading = state.leading
     named = [n.name for _, n in state.candidates[leading.index].reading.names] if leading else []
     is_the_models = graph and graph.probability and state.standing and state.standing.certainty
-    if graph and personal > 0.5 and not named and not is_the_models:
+    is_sure = graph and graph.probability > AGREED and not told.answers  # "Do we have any boats?"
+    if graph and personal > 0.5 and not (named or is_the_models or is_sure):
         graph = None
     adds = graph and graph.probability > 0.5 and named and leading and not leading.outcome.values
     if told.answers and not adds:

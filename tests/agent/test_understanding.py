@@ -73,6 +73,12 @@ def test_a_links_properties_are_its_own(agent_with, tmp_path):
     assert names(agent.ask("What properties does the FIRED relationship have?")) == {"heat"}
 
 
+def test_we_and_a_clause_with_no_comma_are_part_of_the_question(potteries):
+    assert names(potteries.ask("How many vases do we have?", learn=False)) == {"6"}
+    asked = 'Find the town the studio named "Emberworks" is in.'
+    assert names(potteries.ask(asked, learn=False)) == {"Harnwick"}
+
+
 def test_everyone_with_a_name_is_no_reason_to_ask(potteries):
     assert names(potteries.ask("How many potters are named Corin Hale?")) == {"2"}
 
