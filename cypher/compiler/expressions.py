@@ -57,6 +57,12 @@ class Scope:
     """Takes the clauses that must come first. Outside a WHERE, Neo4j mistakes an expression around
     an aggregating subquery for an aggregate."""
 
+    @property
+    def here(self) -> Place:
+        if () not in self.places:
+            raise PlanError("A test on groups cannot be about one node.")
+        return self.places[()]
+
     @staticmethod
     def at(place: Place, before: list[str] | None = None) -> Scope:
         return Scope({(): place}, before=before)
@@ -213,9 +219,7 @@ class Expressions:
         if other is None:
             raise PlanError(f"The test {test.operator!r} needs a value.")
         if isinstance(other, Mean | Match):
-            if () not in scope.places:
-                raise PlanError("A group has no node to compare with others.")
-            other = self._peers(test, other, scope.places[()])
+            other = self._peers(test, other, scope.here)
         if not isinstance(other, Expression):
             return compare_with_given(self._dialect, term, test, other)
         if not has_several(other):
@@ -284,7 +288,7 @@ class Expressions:
 
     def variables(self, expression: Expression, scope: Scope) -> list[str]:
         """Those of the row's nodes and relationships that it reads."""
-        places = ((thing, scope.places[route_of(thing)]) for thing in things_in([expression]))
+        places = ((thing, self._start(thing, scope)[0]) for thing in things_in([expression]))
         return [self._stored(LINK, at) if thing.property else at.node for thing, at in places]
 
     def _formula(self, formula: Formula, scope: Scope) -> Term:

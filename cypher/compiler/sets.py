@@ -128,9 +128,7 @@ class Sets:
     def holds(self, clause: Clause, scope: Scope) -> str:
         match clause:
             case Step():
-                return self.expressions.subquery(
-                    "EXISTS", self.hop(clause, scope.places[()])[0], scope
-                )
+                return self.expressions.subquery("EXISTS", self.hop(clause, scope.here)[0], scope)
             case Test():
                 return self.expressions.test(clause, scope)
             case Not(Step() as step):
@@ -144,9 +142,9 @@ class Sets:
             case Within(Match(label, None, (), (), None) as match) if (
                 label and type(match) is Match
             ):
-                return f"{scope.places[()].node}:{identifier(label)}"
+                return f"{scope.here.node}:{identifier(label)}"
             case Within():
-                return f"{scope.places[()].node} IN {self.members(clause.match)}"
+                return f"{scope.here.node} IN {self.members(clause.match)}"
         assert_never(clause)
 
     def members(self, match: Match) -> str:

@@ -7,6 +7,8 @@ import pytest
 
 from clew.agent.evaluating import evaluate
 from clew.agent.readers.questions import read_questions
+from clew.cypher.compiler import to_cypher
+from clew.cypher.plan import SELF, Aggregate, AnyOf, Match, Plan, PlanError, Step, Test
 from support.command_line import clew, json_lines, point_at, write
 from support.potteries import NODES, names
 
@@ -77,6 +79,14 @@ def test_we_and_a_clause_with_no_comma_are_part_of_the_question(potteries):
     assert names(potteries.ask("How many vases do we have?", learn=False)) == {"6"}
     asked = 'Find the town the studio named "Emberworks" is in.'
     assert names(potteries.ask(asked, learn=False)) == {"Harnwick"}
+
+
+def test_a_test_on_groups_that_is_also_about_one_node_is_no_plan(potteries):
+    made, count = Step("MADE", "out", Match("Vase")), Aggregate("count", SELF)
+    having = (AnyOf((Test(count, ">", 1), made)),)
+    plan = Plan("table", Match("Potter"), columns=(count,), having=having)
+    with pytest.raises(PlanError):
+        to_cypher(plan, potteries.catalog())
 
 
 def test_everyone_with_a_name_is_no_reason_to_ask(potteries):
