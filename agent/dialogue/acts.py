@@ -7,7 +7,7 @@ from clew.agent.dialogue.quotations import quotations
 from clew.agent.dialogue.spans import Span, inside
 from clew.agent.english.analysis import Act, Analysis, Segment, Token
 
-STATEMENTS = ("tell", "wish", "hypothetical", "hearsay", "plan")
+STATEMENTS: tuple[Act, ...] = ("tell", "wish", "hypothetical", "hearsay", "plan")
 STOPS = (".", "!", "?", "...")
 _SURE = 0.8
 """Forgetting and verdicts change the store, so a doubtful one is not acted on."""
