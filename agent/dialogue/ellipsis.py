@@ -35,7 +35,9 @@ def completions(fragment: str, window: Sequence[Before], link: Link) -> list[Par
     named = _slots(question) if question else []
     if reranked := _reranked(analysis, window):
         return [reranked]
-    found = list(_swapped(analysis, named, last, link))
+    is_a_number = text.isdigit() and not names_in(question)  # It can stand only for another.
+    has_a_place = not is_a_number or any(map(str.isdigit, last.text))
+    found = list(_swapped(analysis, named, last, link)) if has_a_place else []
     if last.kind == "question":
         found += _narrowed(analysis, last, bool(found))
         found += _reworded(analysis, last)

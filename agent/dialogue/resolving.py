@@ -44,6 +44,8 @@ def resolve(text: str, is_fragment: bool, window: Sequence[Before], link: Link) 
         found = [Paraphrase(f"{word} was it")]
     if is_fragment and window and not found:
         found = [] if _owns(pointers) else completions(text, window, link)
+        if not found and not names and not any(map(str.isalpha, text)):
+            return Resolution((), text)
         found = found or [Paraphrase(f"what is {text}" if _owns(pointers) else text)]
         found.append(Paraphrase(text, _FACE_VALUE - 0.4))
     elif not found:

@@ -10,6 +10,7 @@ from clew.agent.dialogue.gist import read_gist
 from clew.agent.knowledge import View
 from clew.agent.learning.lessons import MARGIN, Lesson
 from clew.agent.learning.policy import Meaning
+from clew.agent.parser.shapes import NONE
 from clew.agent.results import Result
 from clew.graph_store.beliefs import Belief
 from clew.graph_store.errors import UserError
@@ -75,9 +76,10 @@ class Verdict:
         rivals = [meaning for number, meaning in meanings.items() if number not in self._leading]
         rejected = [meaning for meaning in rivals if self._was_rejected(meaning)]
         changes: list[Belief] = []
-        if rivals:
-            # A reading that the user turned down before must not come back in this one's place.
-            heir = max([m for m in rivals if m not in rejected] or rivals, key=policy.score)
+        # A reading that the user turned down before must not come back in this one's place.
+        heirs = [m for m in rivals if m not in rejected] or [m for m in rivals if m.shape == NONE]
+        if heirs:
+            heir = max(heirs, key=policy.score)
             for number in self._leading:
                 changes += policy.demote(meanings[number], heir, MARGIN, self._view.user)
             for meaning in (each for each in rejected if each != heir):
@@ -85,7 +87,8 @@ class Verdict:
         # One that a chat model put forward may trail already. It must not be put forward again.
         leader = meanings[self._leading[0]]
         own = {each.key for each in leader.beliefs(self._view.user)}
-        if own.isdisjoint(each.key for each in changes) and not self._was_rejected(leader):
+        is_untouched = own.isdisjoint(each.key for each in changes)
+        if is_untouched and leader.shape != NONE and not self._was_rejected(leader):
             changes += leader.beliefs(self._view.user, -VOUCHED)[:1]
         return self._store("wrong", changes, f"It does not mean {self._said(self._leading[0])}.")
 

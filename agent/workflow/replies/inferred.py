@@ -51,7 +51,7 @@ def with_inference(reply: Reply, state: State, view: View) -> Reply:
     return replace(reply, facts=tuple(records.values())).but(
         status="answered",
         inferred=True,
-        text=f"The graph does not say. Inferred, with probability {probability:.0%}: "
+        text=f"The graph does not say. Inferred, with probability {round(probability, 3):.0%}: "
         f"{found.answer.name}",
         answers=(answer_of(found.answer),),
         confidence=round(probability, 3),
